@@ -1,0 +1,114 @@
+//! From header bytes to mismatches: evaluates both sides, and parses what may differ.
+
+mod cuda;
+mod libc;
+mod predefined;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::declarations::{Declaration, Ending, Reader, Specifier, Unit};
+use crate::error::{Error, REINSTALL, Result};
+use crate::mismatch::{Comparison, compare};
+use crate::preprocess::Sources;
+pub use cuda::Cuda;
+pub use libc::{Libc, LibcPlace};
+pub use predefined::Arch;
+
+/// The analysis reads included files through this, and touches nothing itself.
+pub trait Files: Sync {
+    fn exists(&self, path: &Path) -> bool;
+    fn read(&self, path: &Path) -> Result<Arc<[u8]>>;
+}
+
+type Names = FxHashSet<Vec<u8>>;
+
+pub fn analyse(mut cuda: Cuda, libc: &Libc) -> Result<Comparison> {
+    let mut reader = Reader::new()?;
+    let names = names_in_doubt(&cuda, libc);
+    let in_libc = read_all(&mut reader, &names, [&libc.unit], &libc.sources)?;
+    if let Some(broken) = in_libc
+        .iter()
+        .find(|declaration| matches!(declaration.specifier, Specifier::Malformed(_)))
+    {
+        let cause = format!("the declaration of `{}` cannot be read", broken.name);
+        return Err(Error::at_line(
+            &broken.site.file,
+            broken.site.line,
+            cause,
+            REINSTALL,
+        ));
+    }
+    let in_cuda = read_all(&mut reader, &names, &cuda.passes, &cuda.sources)?;
+    let comparison = compare(&in_libc, &in_cuda, &[]);
+    if comparison.mismatches.is_empty() {
+        return Ok(comparison);
+    }
+
+    let changing = comparison
+        .mismatches
+        .iter()
+        .map(|mismatch| mismatch.reference.name.clone().into_bytes())
+        .collect();
+    let mut elsewhere = Vec::new();
+    while let Some(unit) = cuda.next_glibc_variant()? {
+        elsewhere.extend(read_all(&mut reader, &changing, [&unit], &cuda.sources)?);
+    }
+    Ok(if elsewhere.is_empty() {
+        comparison
+    } else {
+        compare(&in_libc, &in_cuda, &elsewhere)
+    })
+}
+
+/// CUDA's functions, less those whose declarations all end alike on both sides.
+fn names_in_doubt(cuda: &Cuda, libc: &Libc) -> Names {
+    #[derive(Default)]
+    struct Endings {
+        /// libc declares the name, or a specifier is involved.
+        matter: bool,
+        all_alike: Option<Ending>,
+    }
+    let mut by_name: FxHashMap<&[u8], Endings> = FxHashMap::default();
+    for unit in &cuda.passes {
+        for mention in &unit.mentions {
+            let endings = by_name
+                .entry(cuda.sources.symbols.spelling(mention.name))
+                .or_insert(Endings {
+                    matter: false,
+                    all_alike: Some(mention.ending),
+                });
+            endings.all_alike = endings.all_alike.filter(|ending| *ending == mention.ending);
+            endings.matter |= mention.has_specifier;
+        }
+    }
+    for mention in &libc.unit.mentions {
+        if let Some(endings) = by_name.get_mut(libc.sources.symbols.spelling(mention.name)) {
+            endings.all_alike = endings.all_alike.filter(|ending| *ending == mention.ending);
+            endings.matter = true;
+        }
+    }
+    by_name.retain(|_, endings| {
+        endings.matter && matches!(endings.all_alike, None | Some(Ending::Other))
+    });
+    by_name.into_keys().map(<[u8]>::to_vec).collect()
+}
+
+fn read_all<'a>(
+    reader: &mut Reader,
+    names: &Names,
+    units: impl IntoIterator<Item = &'a Unit>,
+    sources: &Sources,
+) -> Result<Vec<Declaration>> {
+    let mentions = units
+        .into_iter()
+        .flat_map(|unit| unit.mentions.iter().map(move |mention| (unit, mention)));
+    mentions
+        .filter(|(_, mention)| names.contains(sources.symbols.spelling(mention.name)))
+        .map(|(unit, mention)| reader.read(unit, mention, sources))
+        .collect()
+}

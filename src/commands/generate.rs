@@ -1,0 +1,52 @@
+use std::path::Path;
+
+use super::context::Context;
+use super::plan;
+use crate::error::{Error, Result};
+use crate::outcome::Status;
+use crate::patch::{self, Header, History};
+use crate::report::Verb;
+use crate::store;
+use crate::text::quote;
+
+pub fn run(context: &Context, output: Option<&Path>) -> Result<Status> {
+    let toolkits = context.toolkits()?;
+    if toolkits.len() > 1 {
+        let choices: Vec<String> = toolkits
+            .iter()
+            .map(|toolkit| format!("--cuda {}", quote(&toolkit.include_dir)))
+            .collect();
+        return Err(Error::new(
+            format!(
+                "a patch is for one toolkit, and there are {}",
+                toolkits.len()
+            ),
+            format!("choose one with {}", choices.join(" or ")),
+        ));
+    }
+    Ok(
+        context.for_each(&toolkits, Verb::Generate { output }, |outcome| {
+            let (_, headers) = context.open(&outcome.toolkit, false)?;
+            plan::examine(context, outcome, &headers)?;
+            let fixed = plan::fix(context, outcome, &headers)?;
+            let originals = headers.iter().map(original).collect::<Result<Vec<_>>>()?;
+            let changes = patch::changes(&originals, &fixed);
+            if !changes.is_empty() {
+                let patch = patch::render(&changes);
+                output.map_or(Ok(()), |path| store::write_output(path, &patch))?;
+                outcome.patch = Some(patch);
+            }
+            Ok(())
+        }),
+    )
+}
+
+/// A patch starts from the header as shipped, so that it fits other copies of the toolkit.
+fn original(header: &Header) -> Result<Header> {
+    let layers = header.layers()?;
+    Ok(if layers.history == History::Patched {
+        layers.base
+    } else {
+        header.clone()
+    })
+}

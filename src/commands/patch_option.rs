@@ -1,0 +1,93 @@
+//! `--patch FILE`, and the writing that `apply` and `revert` share.
+
+use std::io::Read;
+use std::path::Path;
+
+use super::advice;
+use super::context::Context;
+use crate::error::{Error, Result};
+use crate::host::Toolkit;
+use crate::limits;
+use crate::outcome::Outcome;
+use crate::patch::{Change, Header, PatchFile};
+use crate::store;
+use crate::text::quote;
+
+#[derive(Default)]
+pub struct PatchOption {
+    pub file: Option<PatchFile>,
+    /// The option as it would be typed again.
+    typed: String,
+}
+
+impl PatchOption {
+    pub fn read(path: Option<&Path>) -> Result<Self> {
+        let Some(path) = path else {
+            return Ok(Self::default());
+        };
+        let help = "give `--patch` a file made by `cuda-hdrfix generate`";
+        let mut bytes = Vec::new();
+        let read = fs_err::File::open(path).and_then(|file| {
+            file.take(limits::PATCH_BYTES as u64 + 1)
+                .read_to_end(&mut bytes)
+        });
+        if read.map_err(|error| Error::new(error, help))? > limits::PATCH_BYTES {
+            return Err(Error::in_file(
+                path,
+                format!(
+                    "larger than {} MiB, which no real patch is",
+                    limits::PATCH_BYTES >> 20
+                ),
+                help,
+            ));
+        }
+        Ok(Self {
+            file: Some(PatchFile::parse(path, &bytes)?),
+            typed: format!(" --patch {}", quote(path)),
+        })
+    }
+
+    /// Of the toolkits that a search finds, a patch is meant for those that it fits, if any.
+    pub fn toolkits(
+        &self,
+        context: &Context,
+        operation: fn(&PatchFile, &[Header]) -> Result<Vec<Header>>,
+    ) -> Result<Vec<Toolkit>> {
+        let all = context.toolkits()?;
+        let Some(file) = self.file.as_ref().filter(|_| !context.toolkits_are_named()) else {
+            return Ok(all);
+        };
+        let fits = |toolkit: &&Toolkit| {
+            toolkit
+                .read_headers(&context.root)
+                .and_then(|headers| operation(file, &headers))
+                .is_ok()
+        };
+        let fitting: Vec<Toolkit> = all.iter().filter(fits).cloned().collect();
+        Ok(if fitting.is_empty() { all } else { fitting })
+    }
+
+    /// Makes the changes, or records in `outcome` how else `verb` could be run.
+    pub fn write(
+        &self,
+        context: &Context,
+        verb: &str,
+        outcome: &mut Outcome,
+        changes: &[Change],
+    ) -> Result<()> {
+        store::replace(&context.root, &outcome.toolkit.crt, changes).map_err(|mut error| {
+            outcome.next = advice::after_write_error(
+                context,
+                &format!("{verb}{}", self.typed),
+                &outcome.toolkit,
+                &error,
+            );
+            if !outcome.next.is_empty() {
+                error.help.remove(0);
+            }
+            error
+        })?;
+        outcome.changed = true;
+        Ok(())
+    }
+}

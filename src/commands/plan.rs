@@ -1,0 +1,121 @@
+//! The steps from headers to fixed headers, which `check`, `apply`, `generate` and `exec` share.
+
+use std::collections::BTreeSet;
+
+use super::context::Context;
+use crate::declarations::Site;
+use crate::error::{Error, Result};
+use crate::host::Toolkit;
+use crate::mismatch::Damage;
+use crate::outcome::{Outcome, State};
+use crate::patch::{Header, History};
+
+/// Compares the headers with the C library, and records the result in `outcome`.
+pub fn examine(context: &Context, outcome: &mut Outcome, headers: &[Header]) -> Result<()> {
+    let histories = headers
+        .iter()
+        .map(|header| Ok(header.layers()?.history))
+        .collect::<Result<Vec<_>>>()?;
+    let (libc, mut comparison) = context.compare(&outcome.toolkit, headers)?;
+    for (header, history) in headers.iter().zip(&histories) {
+        match history {
+            History::EditedSince => outcome.warnings.push(format!(
+                "{} was edited after it was patched; the edit is kept, and reverting needs `--force`",
+                header.path.display()
+            )),
+            History::StampLost => {
+                comparison.damage.retain(|damage| damage.site.file != header.path);
+                comparison.damage.insert(Damage {
+                    site: Site { file: header.path.clone(), line: 1 },
+                    cause: "this header has cuda-hdrfix's specifiers, but its stamp was deleted".into(),
+                    remedy: "revert with `--force`, then apply again".into(),
+                });
+            }
+            History::NeverPatched | History::Patched => {}
+        }
+    }
+    outcome.state = if !comparison.damage.is_empty() {
+        State::Damaged
+    } else if comparison.mismatches.is_empty() {
+        if histories
+            .iter()
+            .all(|history| *history == History::NeverPatched)
+        {
+            State::Compatible
+        } else {
+            State::Patched
+        }
+    } else if is_in_system_folder(context, &outcome.toolkit)? {
+        State::Masked
+    } else {
+        State::Mismatched
+    };
+    outcome.libc = Some(libc);
+    outcome.comparison = comparison;
+    Ok(())
+}
+
+fn is_in_system_folder(context: &Context, toolkit: &Toolkit) -> Result<bool> {
+    let standard = ["usr/include", "usr/local/include"].map(|folder| context.root.join(folder));
+    let mut folders = standard.iter().chain(
+        &context
+            .libc_choice()?
+            .place_for(toolkit.arch())
+            .include_path,
+    );
+    Ok(folders.any(|folder| {
+        context
+            .root
+            .resolve(folder)
+            .is_ok_and(|folder| folder == toolkit.include_dir)
+    }))
+}
+
+/// The headers with the mismatches in `outcome` mended, and proved to be by a second analysis.
+pub fn fix(context: &Context, outcome: &Outcome, headers: &[Header]) -> Result<Vec<Header>> {
+    if let Some(damage) = outcome.comparison.damage.first() {
+        return Err(Error::at_line(
+            &damage.site.file,
+            damage.site.line,
+            &damage.cause,
+            &damage.remedy,
+        ));
+    }
+    if outcome.comparison.mismatches.is_empty() {
+        return Ok(headers.to_vec());
+    }
+    let mend = |header: &Header| {
+        let lacking = outcome
+            .comparison
+            .mismatches
+            .iter()
+            .flat_map(|mismatch| &mismatch.lacking);
+        let offsets: BTreeSet<usize> = lacking
+            .filter(|declaration| declaration.site.file == header.path)
+            .filter_map(|declaration| declaration.specifier_offset)
+            .collect();
+        header.with_specifiers(&offsets)
+    };
+    let fixed = headers.iter().map(mend).collect::<Result<Vec<_>>>()?;
+
+    let (_, remaining) = context.compare(&outcome.toolkit, &fixed)?;
+    let unmended = remaining
+        .mismatches
+        .iter()
+        .map(|mismatch| &mismatch.lacking[0].site)
+        .chain(remaining.damage.iter().map(|damage| &damage.site))
+        .next();
+    match unmended {
+        Some(site) => Err(Error::in_file(
+            &site.file,
+            "inserting specifiers would not mend this header, so nothing was written",
+            "reinstall the toolkit, then apply again",
+        )),
+        None => Ok(fixed),
+    }
+}
+
+/// A masked toolkit belongs to the distribution and compiles as it is, so it must be asked for.
+pub fn is_left_alone(context: &Context, outcome: &Outcome) -> bool {
+    outcome.state == State::Masked && !context.toolkits_are_named()
+}

@@ -1,0 +1,101 @@
+use super::advice;
+use super::context::Context;
+use super::patch_option::PatchOption;
+use crate::cli::Revert;
+use crate::diagnose::Fix;
+use crate::error::{Error, Result};
+use crate::outcome::{Outcome, State, Status};
+use crate::patch::{self, Header, History, PatchFile};
+use crate::report::Verb;
+
+pub fn run(context: &Context, arguments: &Revert) -> Result<Status> {
+    let patch = PatchOption::read(arguments.patch.as_deref())?;
+    let toolkits = patch.toolkits(context, PatchFile::revert)?;
+    Ok(context.for_each(
+        &toolkits,
+        Verb::Revert {
+            dry_run: arguments.dry_run,
+        },
+        |outcome| revert(context, arguments, &patch, outcome),
+    ))
+}
+
+fn revert(
+    context: &Context,
+    arguments: &Revert,
+    patch: &PatchOption,
+    outcome: &mut Outcome,
+) -> Result<()> {
+    let (_lock, headers) = context.open(&outcome.toolkit, !arguments.dry_run)?;
+    outcome.state = recorded_state(&headers)?;
+    let restored = match &patch.file {
+        Some(file) => file.revert(&headers)?,
+        None => headers
+            .iter()
+            .map(|header| restore(context, arguments.force, header, outcome))
+            .collect::<Result<_>>()?,
+    };
+    let changes = patch::changes(&headers, &restored);
+    if changes.is_empty() {
+        return Ok(());
+    }
+    if arguments.dry_run {
+        outcome.patch = Some(patch::render(&changes));
+        return Ok(());
+    }
+    patch.write(
+        context,
+        if arguments.force {
+            "revert --force"
+        } else {
+            "revert"
+        },
+        outcome,
+        &changes,
+    )?;
+    outcome.state = recorded_state(&restored)?;
+    Ok(())
+}
+
+fn restore(
+    context: &Context,
+    force: bool,
+    header: &Header,
+    outcome: &mut Outcome,
+) -> Result<Header> {
+    let layers = header.layers()?;
+    let cause = match layers.history {
+        History::NeverPatched | History::Patched => return Ok(layers.base),
+        History::EditedSince => {
+            "was edited after it was patched, so reverting would not give the checksum in its stamp"
+        }
+        History::StampLost => "was edited after it was patched, and has lost its stamp",
+    };
+    if force {
+        outcome.warnings.push(format!(
+            "{} keeps the edits made since it was patched",
+            header.path.display()
+        ));
+        return Ok(layers.base);
+    }
+    outcome.next = vec![Fix::run(
+        "or remove only what cuda-hdrfix inserted, and keep the edits",
+        advice::writing(context, "revert --force", &outcome.toolkit),
+    )];
+    Err(Error::in_file(
+        &header.path,
+        format!("this header {cause}"),
+        "reinstall the toolkit to get the original",
+    ))
+}
+
+/// The state as far as the headers alone tell it.
+pub fn recorded_state(headers: &[Header]) -> Result<State> {
+    let mut state = State::Unpatched;
+    for header in headers {
+        if header.layers()?.history != History::NeverPatched {
+            state = State::Patched;
+        }
+    }
+    Ok(state)
+}

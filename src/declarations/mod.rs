@@ -1,0 +1,258 @@
+//! Function declarations, as tree-sitter reads them from preprocessed tokens.
+
+mod parameters;
+mod scan;
+
+use std::path::PathBuf;
+
+use tree_sitter::{Node, Parser};
+
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::preprocess::{Fault, Kind, Sources, Symbol, Symbols, Token, closing_parenthesis};
+pub use scan::{Ending, Mention};
+
+/// A function that is global or has C linkage. Name and parameter types identify it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Declaration {
+    pub name: String,
+    pub parameters: Vec<String>,
+    pub specifier: Specifier,
+    pub site: Site,
+    /// The offset after the parameter list in the site's file, unless a macro generates the list.
+    pub specifier_offset: Option<usize>,
+    /// With macros expanded and attributes left out.
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Specifier {
+    Absent,
+    NonThrowing,
+    /// One that allows exceptions or hangs on an expression, as written.
+    Other(String),
+    /// What follows the parameter list where that is not C++, such as two specifiers.
+    Malformed(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Site {
+    pub file: PathBuf,
+    pub line: usize,
+}
+
+impl std::fmt::Display for Site {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{}:{}", self.file.display(), self.line)
+    }
+}
+
+/// The result of one run of the preprocessor.
+pub struct Unit {
+    pub tokens: Vec<Token>,
+    pub mentions: Vec<Mention>,
+}
+
+impl Unit {
+    pub fn new(tokens: Vec<Token>, sources: &Sources) -> Result<Self> {
+        let mentions =
+            scan::scan(&tokens, &sources.symbols).map_err(|fault| sources.explain(fault))?;
+        Ok(Self { tokens, mentions })
+    }
+}
+
+pub struct Reader {
+    parser: Parser,
+}
+
+/// A statement as tree-sitter gets it, and where in that text each token starts.
+struct Statement {
+    tokens: Vec<Token>,
+    starts: Vec<usize>,
+    text: String,
+}
+
+impl Reader {
+    pub fn new() -> Result<Self> {
+        let mut parser = Parser::new();
+        parser
+            .set_language(&tree_sitter_cpp::LANGUAGE.into())
+            .map_err(|error| Error::new(error, "rebuild cuda-hdrfix with `--locked`"))?;
+        Ok(Self { parser })
+    }
+
+    pub fn read(
+        &mut self,
+        unit: &Unit,
+        mention: &Mention,
+        sources: &Sources,
+    ) -> Result<Declaration> {
+        let name = unit.tokens[mention.position];
+        let spelling = String::from_utf8_lossy(sources.symbols.spelling(name.symbol));
+        let unreadable = |cause: &str| {
+            sources.explain(Fault::at(
+                name,
+                format!("the declaration of `{spelling}` {cause}"),
+            ))
+        };
+        if mention.head.len() > limits::DECLARATION_TOKENS {
+            return Err(unreadable(&format!(
+                "is longer than {} tokens",
+                limits::DECLARATION_TOKENS
+            )));
+        }
+        let tokens = plain_tokens(unit, mention, &sources.symbols);
+        let whole = Statement::new(&tokens, &sources.symbols);
+        if let Some(declaration) = self.parse(&whole, name, &spelling, sources) {
+            return Ok(declaration);
+        }
+
+        // If only the ending is at fault, the user can be told which words to remove.
+        let close = tokens
+            .iter()
+            .position(|token| token.symbol == name.symbol)
+            .and_then(|position| closing_parenthesis(&tokens, position + 1));
+        let shortened = close.and_then(|close| {
+            let declaration = self.parse(
+                &Statement::new(&tokens[..=close], &sources.symbols),
+                name,
+                &spelling,
+                sources,
+            )?;
+            let ending = Statement::new(&tokens[close + 1..], &sources.symbols).text;
+            Some(Declaration {
+                specifier: Specifier::Malformed(ending.trim_end_matches(';').to_owned()),
+                text: whole.text,
+                ..declaration
+            })
+        });
+        shortened.ok_or_else(|| unreadable("cannot be read"))
+    }
+
+    fn parse(
+        &mut self,
+        statement: &Statement,
+        name: Token,
+        spelling: &str,
+        sources: &Sources,
+    ) -> Option<Declaration> {
+        let text = &statement.text;
+        let tree = self
+            .parser
+            .parse(text, None)
+            .filter(|tree| !tree.root_node().has_error())?;
+        let mut declaration = tree.root_node().named_child(0)?;
+        if declaration.kind() == "linkage_specification" {
+            declaration = declaration.child_by_field_name("body")?;
+        }
+        let function = declaration
+            .children_by_field_name("declarator", &mut declaration.walk())
+            .find_map(|declarator| function_named(spelling, declarator, text))?;
+        let list = function.child_by_field_name("parameters")?;
+        let close = statement.tokens[statement
+            .starts
+            .binary_search(&(list.end_byte() - 1))
+            .ok()?];
+        let is_written = !close.has(Token::GENERATED) && close.origin().file == name.origin().file;
+        Some(Declaration {
+            name: spelling.to_owned(),
+            parameters: parameters::types(list, text),
+            specifier: specifier(function, list, text)?,
+            site: Site {
+                file: sources.path(name.origin().file).to_owned(),
+                line: sources.line(name.origin()),
+            },
+            specifier_offset: is_written.then_some(close.origin().offset as usize + 1),
+            text: text.clone(),
+        })
+    }
+}
+
+/// The statement without attributes, and without the reserved words that compilers supply as
+/// qualifiers. Beside a built-in return type, no such word can be the type.
+fn plain_tokens(unit: &Unit, mention: &Mention, symbols: &Symbols) -> Vec<Token> {
+    let spelling = |token: &Token| symbols.spelling(token.symbol);
+    let mut tokens: Vec<Token> =
+        scan::without_annotations(&unit.tokens[mention.head.start..mention.position], symbols)
+            .collect();
+    if tokens.iter().all(|token| token.symbol != Symbol::OPEN)
+        && tokens
+            .iter()
+            .any(|token| scan::is_builtin_type(spelling(token)))
+    {
+        tokens.retain(|token| !spelling(token).starts_with(b"_"));
+    }
+    tokens.extend(scan::without_annotations(
+        &unit.tokens[mention.position..mention.head.end],
+        symbols,
+    ));
+    tokens
+}
+
+impl Statement {
+    fn new(tokens: &[Token], symbols: &Symbols) -> Self {
+        let mut text = String::new();
+        let mut starts = Vec::with_capacity(tokens.len());
+        for token in tokens {
+            let is_tight = matches!(token.symbol, Symbol::OPEN | Symbol::CLOSE | Symbol::COMMA)
+                || (token.kind == Kind::Word && text.ends_with('*'))
+                || text.ends_with('(');
+            if !is_tight && !text.is_empty() {
+                text.push(' ');
+            }
+            starts.push(text.len());
+            text.push_str(&String::from_utf8_lossy(symbols.spelling(token.symbol)));
+        }
+        text.push(';');
+        Self {
+            tokens: tokens.to_vec(),
+            starts,
+            text,
+        }
+    }
+}
+
+/// The declarator that this one wraps. Not every kind of node has a field for it.
+fn inner_declarator(node: Node) -> Option<Node> {
+    match node.kind().trim_start_matches("abstract_") {
+        "parenthesized_declarator" | "reference_declarator" | "attributed_declarator" => {
+            node.named_child(0)
+        }
+        _ => node.child_by_field_name("declarator"),
+    }
+}
+
+fn function_named<'tree>(name: &str, declarator: Node<'tree>, text: &str) -> Option<Node<'tree>> {
+    let mut function = None;
+    for node in std::iter::successors(Some(declarator), |node| inner_declarator(*node)) {
+        match node.kind() {
+            "identifier" => return function.filter(|_| &text[node.byte_range()] == name),
+            "function_declarator" => function = Some(node),
+            "parenthesized_declarator" | "attributed_declarator" => {}
+            _ => function = None,
+        }
+    }
+    None
+}
+
+/// `None` if the grammar let something through that cannot follow a free function's parameters.
+fn specifier(function: Node, list: Node, text: &str) -> Option<Specifier> {
+    let mut specifier = Specifier::Absent;
+    for node in function
+        .named_children(&mut function.walk())
+        .filter(|node| node.start_byte() >= list.end_byte())
+    {
+        match node.kind() {
+            "noexcept" | "throw_specifier" if specifier == Specifier::Absent => {
+                let written = &text[node.byte_range()];
+                specifier = match written.replace(['(', ')', ' '], "").as_str() {
+                    "noexcept" | "noexcepttrue" | "noexcept1" | "throw" => Specifier::NonThrowing,
+                    _ => Specifier::Other(written.to_owned()),
+                };
+            }
+            "trailing_return_type" | "attribute_declaration" => {}
+            _ => return None,
+        }
+    }
+    Some(specifier)
+}

@@ -1,0 +1,89 @@
+//! Names the cause of a failure, from a build's log or from the set-up.
+
+mod clues;
+mod paths;
+mod rules;
+mod stream;
+#[cfg(test)]
+mod tests;
+
+use std::io::{self, Read};
+
+use crate::host::setup::Setup;
+use crate::outcome::Outcome;
+use clues::Clues;
+use rules::{RULES, Rule};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    pub id: &'static str,
+    pub title: &'static str,
+    pub is_certain: bool,
+    pub evidence: Vec<Evidence>,
+    pub cause: String,
+    pub fixes: Vec<Fix>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Evidence {
+    /// In the log. Facts about the set-up have none.
+    pub line: Option<usize>,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    pub advice: String,
+    pub command: Option<String>,
+}
+
+impl Finding {
+    pub fn is_about_headers(&self) -> bool {
+        rules::HEADER_RULES.iter().any(|rule| rule.id == self.id)
+    }
+}
+
+impl Evidence {
+    fn fact(text: String) -> Self {
+        Self { line: None, text }
+    }
+}
+
+impl Fix {
+    pub fn run(advice: impl Into<String>, command: impl Into<String>) -> Self {
+        Self {
+            advice: advice.into(),
+            command: Some(command.into()),
+        }
+    }
+
+    pub fn say(advice: impl Into<String>) -> Self {
+        Self {
+            advice: advice.into(),
+            command: None,
+        }
+    }
+}
+
+pub fn explain(log: impl Read) -> io::Result<Vec<Finding>> {
+    let clues = Clues::gather(log, RULES.iter().flat_map(|rule| rule.patterns).copied())?;
+    let mut findings: Vec<Finding> = Vec::new();
+    for rule in RULES {
+        if !findings
+            .iter()
+            .any(|finding| rule.yields_to.iter().any(|other| other.id == finding.id))
+        {
+            findings.extend((rule.judge)(&clues));
+        }
+    }
+    Ok(findings)
+}
+
+/// `headers` has the result of `check` for each of the set-up's toolkits.
+pub fn examine(setup: &Setup, headers: &[Outcome]) -> Vec<Finding> {
+    RULES
+        .iter()
+        .filter_map(|rule: &&Rule| rule.examine)
+        .flat_map(|examine| examine(setup, headers))
+        .collect()
+}

@@ -1,0 +1,183 @@
+//! Linking device code that is compiled separately.
+
+use std::fmt::{self, Write};
+
+use super::{Clues, Finding, Fix, Pattern, Rule, evidence, listed};
+
+const UNDEFINED_IN_NVLINK: Pattern =
+    r"nvlink (?:error|fatal) ?: Undefined reference to (\w+)(?: in ({word}))?";
+const UNRESOLVED_IN_PTXAS: Pattern = r"Unresolved extern function (\w+)";
+
+/// nvlink passes over shared libraries in silence, and over objects built without `-dc`. Its
+/// message is the same for both.
+pub const UNRESOLVED_DEVICE_SYMBOL: Rule = Rule {
+    id: "unresolved-device-symbol",
+    title: "a device function or variable from another file is not found",
+    patterns: &[UNDEFINED_IN_NVLINK, UNRESOLVED_IN_PTXAS],
+    yields_to: &[],
+    judge: |clues| {
+        [at_device_link(clues), at_compilation(clues)]
+            .into_iter()
+            .flatten()
+            .collect()
+    },
+    examine: None,
+    #[cfg(test)]
+    must_match: &[
+        (
+            "nvlink error   : Undefined reference to '_ZN4grid4cellEii' in 'CMakeFiles/app.dir/main.cu.o'",
+            "main.cu.o uses grid::cell(int, int)",
+        ),
+        (
+            "nvlink error : Undefined reference to ‘Z5scalef’ in ‘a.o’",
+            "scale(float)",
+        ),
+        (
+            "nvlink error   : Undefined reference to 'cudaLaunchDeviceV2' in 'a.o'",
+            "-lcudadevrt",
+        ),
+        (
+            "ptxas fatal   : Unresolved extern function '_Z5scalef'",
+            "nvcc -rdc=true",
+        ),
+    ],
+    #[cfg(test)]
+    must_not_match: &[
+        "main.cpp:(.text+0x5): undefined reference to `scale(float)'",
+        "error LNK2019: unresolved external symbol scale",
+    ],
+};
+
+const SEPARABLE: &str = "set_target_properties(TARGET PROPERTIES CUDA_SEPARABLE_COMPILATION ON)";
+
+fn at_device_link(clues: &Clues) -> Option<Finding> {
+    let hits = clues.hits(UNDEFINED_IN_NVLINK);
+    let users = Some(listed(hits.iter().map(|hit| hit.group(2))))
+        .filter(|users| !users.is_empty())
+        .unwrap_or("device code".to_owned());
+    let cause = format!(
+        "{users} uses {}, whose definition is in a shared library, which nvlink ignores, or in an object that was compiled without -dc.",
+        listed(hits.iter().map(|hit| demangled(hit.group(1))))
+    );
+    let mut fixes = vec![
+        Fix::run(
+            "compile the file that defines it with -dc, and link it as an object or a static library",
+            "nvcc -dc FILE.cu",
+        ),
+        Fix::say(format!(
+            "in CMake: add_library(TARGET STATIC ...), since catkin and BUILD_SHARED_LIBS make it shared, and {SEPARABLE}"
+        )),
+    ];
+    if hits
+        .iter()
+        .any(|hit| hit.group(1).trim_start_matches('_').starts_with("cuda"))
+    {
+        fixes.insert(
+            0,
+            Fix::run(
+                "CUDA's own functions, called from a kernel, are in the device runtime",
+                "nvcc -rdc=true ... -lcudadevrt",
+            ),
+        );
+    }
+    UNRESOLVED_DEVICE_SYMBOL.finding(false, evidence(hits), cause, fixes)
+}
+
+fn at_compilation(clues: &Clues) -> Option<Finding> {
+    let hits = clues.hits(UNRESOLVED_IN_PTXAS);
+    let cause = format!(
+        "this file calls {} without defining it, and is compiled as if it held all device code.",
+        listed(hits.iter().map(|hit| demangled(hit.group(1))))
+    );
+    let fixes = vec![
+        Fix::run(
+            "compile and link every CUDA file as relocatable device code",
+            "nvcc -rdc=true ...",
+        ),
+        Fix::say(format!("in CMake: {SEPARABLE}")),
+    ];
+    UNRESOLVED_DEVICE_SYMBOL.finding(true, evidence(hits), cause, fixes)
+}
+
+/// Forums swallow the leading underscore.
+fn demangled(symbol: &str) -> String {
+    let mangled = format!("_{}", symbol.trim_start_matches('_'));
+    let mut name = Bounded(String::new());
+    let parsed = cpp_demangle::Symbol::new(mangled.as_bytes())
+        .ok()
+        .filter(|_| mangled.starts_with("_Z"));
+    match parsed
+        .map(|parsed| parsed.structured_demangle(&mut name, &cpp_demangle::DemangleOptions::new()))
+    {
+        Some(Ok(())) => name.0,
+        _ => symbol.to_owned(),
+    }
+}
+
+/// A short symbol can stand for an exponentially long name.
+struct Bounded(String);
+
+impl Write for Bounded {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        const LONGEST_NAME: usize = 2_000;
+        self.0.push_str(text);
+        if self.0.len() > LONGEST_NAME {
+            Err(fmt::Error)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// The symbol holds a hash, the length of the file's name, and that name.
+const UNREGISTERED: Pattern = r"{undefined}cudaRegisterLinkedBinary(?:\w*?_\d+_([A-Za-z]\w*?)_cu)?";
+
+/// Each object built with `-dc` calls a function that only the device link step defines.
+pub const MISSING_DEVICE_LINK: Rule = Rule {
+    id: "missing-device-link",
+    title: "the device link step is missing",
+    patterns: &[UNREGISTERED],
+    yields_to: &[],
+    judge: |clues| Vec::from_iter(without_device_link(clues)),
+    examine: None,
+    #[cfg(test)]
+    must_match: &[
+        (
+            "a.cudafe1.cpp:(.text+0xf1): undefined reference to `__cudaRegisterLinkedBinary_1a2b3c4d_7_grid_cu_5e6f7a8b'",
+            "grid.cu",
+        ),
+        (
+            "ld.lld: error: undefined symbol: __cudaRegisterLinkedBinary_39_tmpxft_00001_cpp1_ii_9c",
+            "nvcc -dlink",
+        ),
+    ],
+    #[cfg(test)]
+    must_not_match: &["0000000000000000 T __cudaRegisterLinkedBinary_1a2b3c4d_7_grid_cu_5e6f7a8b"],
+};
+
+fn without_device_link(clues: &Clues) -> Option<Finding> {
+    let hits = clues.hits(UNREGISTERED);
+    let files = listed(
+        hits.iter()
+            .filter(|hit| !hit.group(1).is_empty())
+            .map(|hit| format!("{}.cu", hit.group(1))),
+    );
+    let files = if files.is_empty() {
+        files
+    } else {
+        format!(" ({files})")
+    };
+    let cause = format!(
+        "relocatable device code{files} went straight to the host linker. It must pass through nvlink first; -lcudart does not help."
+    );
+    let fixes = vec![
+        Fix::run(
+            "link with nvcc, or add this step and put dlink.o on the link line too",
+            "nvcc -dlink OBJECTS -o dlink.o",
+        ),
+        Fix::say(
+            "in CMake: set_target_properties(TARGET PROPERTIES CUDA_RESOLVE_DEVICE_SYMBOLS ON)",
+        ),
+    ];
+    MISSING_DEVICE_LINK.finding(true, evidence(hits), cause, fixes)
+}

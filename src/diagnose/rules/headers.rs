@@ -1,0 +1,263 @@
+//! Exception specifications in CUDA's math headers.
+
+use std::path::{Path, PathBuf};
+
+use super::{
+    Clues, Evidence, Finding, Fix, Hit, Outcome, Pattern, Rule, evidence, grouped, listed,
+};
+use crate::diagnose::paths;
+use crate::mismatch::Mismatch;
+use crate::outcome::State;
+use crate::text::quote;
+
+/// nvcc's own front end. Before 12.1 it names the earlier declaration on the next line.
+const CLASH: Pattern = r#"mathcalls[\w-]*\.h ?\(\d+\): error[^:]*: exception specification is incompatible with that of previous function (\w+)['"`]*(?: \(declared at line \d+ of ([^()]*)\)| ([^():]*)\(\d+\): here)?"#;
+/// clang and g++, which name the earlier declaration in a note.
+const HOST_CLASH: Pattern = r"mathcalls[\w-]*\.h[:\d]+ error: (?:exception specification in declaration does not match|declaration of [\w\x20]*?(\w+)\([^()]*\)[^:]*? has a different exception)";
+const PREVIOUS_IN_CUDA: Pattern =
+    r"crt/math_functions\.(h|hpp)[:\d]+ note: (?:from )?previous declaration";
+
+/// glibc declares a function noexcept that CUDA has declared without. No compiler accepts that.
+pub const NOEXCEPT_MISMATCH: Rule = Rule {
+    id: "noexcept-mismatch",
+    title: "CUDA's math headers clash with this glibc",
+    patterns: &[CLASH, HOST_CLASH, PREVIOUS_IN_CUDA],
+    yields_to: &[],
+    judge: judge_clash,
+    examine: Some(|_, headers| {
+        headers
+            .iter()
+            .filter(|outcome| is_plain_clash(outcome))
+            .filter_map(|outcome| of_outcome(&NOEXCEPT_MISMATCH, outcome, clash_cause))
+            .collect()
+    }),
+    #[cfg(test)]
+    must_match: &[
+        (
+            "/usr/include/bits/mathcalls.h(79): error: exception specification is incompatible with that of previous function \"cospi\" (declared at line 2601 of /opt/cuda/bin/../include/crt/math_functions.h)",
+            "cuda-hdrfix apply --cuda /opt/cuda/include",
+        ),
+        (
+            "/sdk/usr/include/bits/mathcalls.h(206): error: exception specification is incompatible with that of previous function \"rsqrt\"\n/opt/cuda-12.0/include/crt/math_functions.h(777): here",
+            "--cuda /opt/cuda-12.0/include --sysroot /sdk",
+        ),
+        (
+            "/usr/include/bits/mathcalls.h:79:1: error: exception specification in declaration does not match previous declaration\n   79 | __MATHCALL_VEC (cospi,, (_Mdouble_ __x));\n/usr/include/crt/math_functions.h:2601:76: note: previous declaration is here",
+            "--cuda /usr/include",
+        ),
+        (
+            "/usr/include/bits/mathcalls.h(81): error: exception specification is incompatible with that of previous function \"sinpi\"",
+            "likely",
+        ),
+    ],
+    #[cfg(test)]
+    must_not_match: &[
+        "/usr/include/bits/mathcalls.h(79): error: exception specification is incompatible with that of previous function \"cospi\" (declared at line 12 of /src/vendor/trig.h)",
+        "/src/io.h(7): error: exception specification is incompatible with that of previous function \"close\" (declared at line 358 of /usr/include/unistd.h)",
+        "/usr/include/bits/mathcalls.h:79:1: error: exception specification in declaration does not match previous declaration\n/src/trig.h:3:8: note: previous declaration is here",
+    ],
+};
+
+fn judge_clash(clues: &Clues) -> Vec<Finding> {
+    let earlier = |hit: &Hit| [hit.group(2), hit.group(3)].concat();
+    let include_dir = |hit: &Hit| {
+        Some(paths::tidy(
+            earlier(hit).trim().strip_suffix("crt/math_functions.h")?,
+        ))
+    };
+    let (cut_off, complete): (Vec<&Hit>, Vec<&Hit>) = clues
+        .hits(CLASH)
+        .iter()
+        .partition(|hit| earlier(hit).is_empty());
+    let mut groups = grouped(complete.iter().copied(), include_dir);
+    groups.retain(|(folder, _)| folder.is_some());
+    if let (Some(note), true) = (clues.hits(PREVIOUS_IN_CUDA).first(), groups.is_empty()) {
+        groups.push((
+            Some(paths::tidy(&note.path_before)),
+            clues.hits(HOST_CLASH).iter().collect(),
+        ));
+    }
+    if complete.is_empty() {
+        groups.push((None, cut_off));
+    }
+    let finding = |(folder, hits): (Option<PathBuf>, Vec<&Hit>)| {
+        let cause = clash_cause(
+            &listed(hits.iter().map(|hit| hit.group(1))),
+            folder.as_deref(),
+        );
+        let sysroot = hits
+            .first()?
+            .path_before
+            .rsplit_once("/usr/include/")
+            .map(|(sysroot, _)| paths::tidy(sysroot));
+        NOEXCEPT_MISMATCH.finding(
+            folder.is_some(),
+            evidence(hits),
+            cause,
+            fixes(folder.as_deref(), sysroot.as_deref()),
+        )
+    };
+    groups.into_iter().filter_map(finding).collect()
+}
+
+fn clash_cause(functions: &str, include_dir: Option<&Path>) -> String {
+    let functions = if functions.is_empty() {
+        "some math functions"
+    } else {
+        functions
+    };
+    format!(
+        "glibc declares {functions} noexcept, and {} does not. Another gcc does not help.",
+        toolkit(include_dir)
+    )
+}
+
+fn toolkit(include_dir: Option<&Path>) -> String {
+    include_dir
+        .filter(|folder| folder.is_absolute())
+        .map_or("CUDA".to_owned(), |folder| {
+            format!("the CUDA in {}", folder.display())
+        })
+}
+
+fn fixes(include_dir: Option<&Path>, sysroot: Option<&Path>) -> Vec<Fix> {
+    let option = |name: &str, path: Option<&Path>| {
+        path.filter(|path| path.is_absolute())
+            .map(|path| format!(" {name} {}", quote(path)))
+            .unwrap_or_default()
+    };
+    let options = option("--cuda", include_dir) + &option("--sysroot", sysroot);
+    vec![
+        Fix::run(
+            "patch the headers, with sudo if they are root's",
+            format!("cuda-hdrfix apply{options}"),
+        ),
+        Fix::run(
+            "or leave the toolkit as it is, and build through exec",
+            format!("cuda-hdrfix exec{options} -- make"),
+        ),
+    ]
+}
+
+const DISAGREEMENT: Pattern = concat!(
+    r"crt/math_functions\.h(?:pp)?[():\d]+ error[^:]*: (?:",
+    r"declaration of [\w\x20]*?(\w+)\([^()]*\)[^:]*? has a different exception specifier",
+    r#"|['"`]*(\w+) is missing exception specification"#,
+    r"|(?:allowing all exceptions|(?:omission of )?exception specification) is incompatible with (?:that of )?previous function (\w+)",
+    r"|exception specification in declaration does not match)",
+);
+
+/// CUDA declares each function up to three times. An error within its own headers means that
+/// someone added a specifier to only some.
+pub const INCOMPLETE_HEADER_EDIT: Rule = Rule {
+    id: "incomplete-header-edit",
+    title: "CUDA's math headers were edited by hand, and the edit is incomplete",
+    patterns: &[DISAGREEMENT],
+    yields_to: &[],
+    judge: judge_edit,
+    examine: Some(|_, headers| {
+        headers
+            .iter()
+            .filter(|outcome| outcome.has_problem() && !is_plain_clash(outcome))
+            .filter_map(|outcome| of_outcome(&INCOMPLETE_HEADER_EDIT, outcome, edit_cause))
+            .collect()
+    }),
+    #[cfg(test)]
+    must_match: &[
+        (
+            "/opt/cuda/include/crt/math_functions.h:5990:1: error: declaration of 'double sinpi(double)' has a different exception specifier",
+            "of sinpi",
+        ),
+        (
+            "/opt/cuda/include/crt/math_functions.hpp:2953:17: error: 'rsqrt' is missing exception specification 'noexcept(true)'",
+            "apply --cuda /opt/cuda/include",
+        ),
+        (
+            "/opt/cuda/include/crt/math_functions.hpp(773): error: allowing all exceptions is incompatible with previous function \"sinpi(float)\" (declared at line 5650 of /opt/cuda/include/crt/math_functions.h)",
+            "of sinpi",
+        ),
+    ],
+    #[cfg(test)]
+    must_not_match: &[
+        "/src/util/math_functions.hpp:40:1: error: declaration of 'double sinpi(double)' has a different exception specifier",
+        "/opt/cuda/include/crt/math_functions.hpp:2953:17: warning: 'rsqrt' is missing exception specification 'noexcept(true)'",
+    ],
+};
+
+fn judge_edit(clues: &Clues) -> Vec<Finding> {
+    let finding = |(folder, hits): (PathBuf, Vec<&Hit>)| {
+        let functions = listed(
+            hits.iter()
+                .flat_map(|hit| [1, 2, 3].map(|group| hit.group(group))),
+        );
+        INCOMPLETE_HEADER_EDIT.finding(
+            true,
+            evidence(hits),
+            edit_cause(&functions, Some(&folder)),
+            fixes(Some(&folder), None),
+        )
+    };
+    grouped(clues.hits(DISAGREEMENT), |hit| {
+        paths::tidy(&hit.path_before)
+    })
+    .into_iter()
+    .filter_map(finding)
+    .collect()
+}
+
+fn edit_cause(functions: &str, include_dir: Option<&Path>) -> String {
+    let functions = if functions.is_empty() {
+        "a function"
+    } else {
+        functions
+    };
+    format!(
+        "{} has noexcept on only some declarations of {functions}. Patching completes the edit.",
+        toolkit(include_dir)
+    )
+}
+
+fn is_plain_clash(outcome: &Outcome) -> bool {
+    outcome.state == State::Mismatched
+        && !outcome
+            .comparison
+            .mismatches
+            .iter()
+            .any(|mismatch| mismatch.is_partly_fixed)
+}
+
+fn of_outcome(
+    rule: &Rule,
+    outcome: &Outcome,
+    cause: fn(&str, Option<&Path>) -> String,
+) -> Option<Finding> {
+    if let Some(first) = outcome.comparison.damage.first() {
+        let facts = outcome
+            .comparison
+            .damage
+            .iter()
+            .map(|damage| Evidence::fact(format!("{}: {}", damage.site, damage.cause)));
+        return rule.finding(
+            true,
+            facts.collect(),
+            "an edit left something that inserting cannot mend.".into(),
+            vec![Fix::say(&first.remedy)],
+        );
+    }
+    let fact = |mismatch: &Mismatch| {
+        Evidence::fact(format!(
+            "{} is noexcept at {}, but not at {}",
+            mismatch.reference.name, mismatch.reference.site, mismatch.lacking[0].site
+        ))
+    };
+    let cause = cause(
+        &listed(outcome.functions()),
+        Some(&outcome.toolkit.include_dir),
+    );
+    rule.finding(
+        true,
+        outcome.comparison.mismatches.iter().map(fact).collect(),
+        cause,
+        outcome.next.clone(),
+    )
+}

@@ -1,0 +1,121 @@
+//! The rules. To add one, write it with its reason and samples, and list it in `RULES`.
+
+mod compilers;
+mod device_code;
+mod fortran;
+mod headers;
+mod mixed;
+mod runtime;
+
+use super::clues::{Clues, Hit, Pattern};
+use super::{Evidence, Finding, Fix};
+use crate::host::setup::Setup;
+use crate::outcome::Outcome;
+
+/// In the order of the report: a rule stands after those that it yields to.
+pub const RULES: &[&Rule] = &[
+    &compilers::UNSUPPORTED_HOST_COMPILER,
+    &compilers::UNSUPPORTED_LIBC_TYPES,
+    &compilers::UNSUPPORTED_GPU_ARCH,
+    &headers::NOEXCEPT_MISMATCH,
+    &headers::INCOMPLETE_HEADER_EDIT,
+    &mixed::MIXED_TOOLKITS,
+    &runtime::DRIVER_TOO_OLD,
+    &fortran::WRONG_LINKER,
+    &fortran::MISSING_CUDA_FLAG,
+    &device_code::UNRESOLVED_DEVICE_SYMBOL,
+    &device_code::MISSING_DEVICE_LINK,
+    &runtime::OLD_CUDA_RUNTIME,
+    &runtime::MISSING_CUDA_RUNTIME,
+    &fortran::STATIC_DATA_TOO_LARGE,
+];
+
+pub const HEADER_RULES: [&Rule; 2] = [
+    &headers::NOEXCEPT_MISMATCH,
+    &headers::INCOMPLETE_HEADER_EDIT,
+];
+
+type Examine = fn(&Setup, &[Outcome]) -> Vec<Finding>;
+
+pub struct Rule {
+    pub id: &'static str,
+    pub title: &'static str,
+    /// Every pattern that `judge` asks for.
+    pub patterns: &'static [Pattern],
+    /// More specific rules that explain the same evidence.
+    pub yields_to: &'static [&'static Rule],
+    pub judge: fn(&Clues) -> Vec<Finding>,
+    /// The same fault as `doctor` sees it, before any build.
+    pub examine: Option<Examine>,
+    /// Logs that must give this finding alone, each with words that it must say.
+    #[cfg(test)]
+    pub must_match: &'static [(&'static str, &'static str)],
+    /// Look-alikes that must give no finding at all.
+    #[cfg(test)]
+    pub must_not_match: &'static [&'static str],
+}
+
+impl Rule {
+    /// `None` without evidence, so that a rule can state its finding unconditionally.
+    fn finding(
+        &self,
+        is_certain: bool,
+        mut evidence: Vec<Evidence>,
+        cause: String,
+        fixes: Vec<Fix>,
+    ) -> Option<Finding> {
+        evidence.sort_by_key(|evidence| evidence.line);
+        evidence.dedup();
+        (!evidence.is_empty()).then_some(Finding {
+            id: self.id,
+            title: self.title,
+            is_certain,
+            evidence,
+            cause,
+            fixes,
+        })
+    }
+}
+
+/// Any sign that a log is about CUDA.
+const MENTIONS_CUDA: Pattern = r"cuda|CUDA|nvcc|nvlink|\.cu\b";
+
+fn evidence<'a>(hits: impl IntoIterator<Item = &'a Hit>) -> Vec<Evidence> {
+    hits.into_iter().map(|hit| hit.evidence.clone()).collect()
+}
+
+/// `a, b, c and 4 more`, without repeats.
+fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
+    const SHOWN: usize = 6;
+    let names: std::collections::BTreeSet<String> = names
+        .into_iter()
+        .map(|name| name.as_ref().to_owned())
+        .filter(|name| !name.is_empty())
+        .collect();
+    let shown = names
+        .iter()
+        .take(SHOWN)
+        .map(String::as_str)
+        .collect::<Vec<_>>()
+        .join(", ");
+    match names.len().saturating_sub(SHOWN) {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}
+
+/// The hits with equal keys together, in the log's order.
+fn grouped<'a, K: PartialEq>(
+    hits: impl IntoIterator<Item = &'a Hit>,
+    key: impl Fn(&'a Hit) -> K,
+) -> Vec<(K, Vec<&'a Hit>)> {
+    let mut groups: Vec<(K, Vec<&Hit>)> = Vec::new();
+    for hit in hits {
+        let key = key(hit);
+        match groups.iter_mut().find(|(other, _)| *other == key) {
+            Some((_, group)) => group.push(hit),
+            None => groups.push((key, vec![hit])),
+        }
+    }
+    groups
+}

@@ -1,0 +1,329 @@
+//! The facts that `doctor` judges: compilers, their versions, and where the environment points.
+
+use std::path::{Path, PathBuf};
+
+use regex::Regex;
+
+use super::discover::{self, TOOLKIT_VARIABLES};
+use super::toolkit::distinct;
+use super::{HostCompiler, Root, Toolkit, nvcc, process, variable, version};
+
+#[derive(Debug, Default)]
+pub struct Setup {
+    /// False under `--root`, where only the toolkits are known.
+    pub is_live: bool,
+    /// In the order of PATH.
+    pub nvccs: Vec<Nvcc>,
+    pub variables: Vec<Variable>,
+    /// The toolkits that a build may use, the likeliest first.
+    pub toolkits: Vec<Toolkit>,
+    /// nvcc, then the other parts of the first toolkit.
+    pub parts: Vec<Part>,
+    pub library_paths: Vec<(&'static str, Vec<PathBuf>)>,
+    pub runtimes: Vec<Runtime>,
+    pub compiler: Option<Compiler>,
+    /// `mpif90`, and the compiler behind it.
+    pub mpi_fortran: Option<(PathBuf, Option<String>)>,
+}
+
+#[derive(Debug)]
+pub struct Nvcc {
+    pub path: PathBuf,
+    pub real_path: PathBuf,
+    pub version: Option<String>,
+    pub toolkit: Option<Toolkit>,
+}
+
+#[derive(Debug)]
+pub struct Variable {
+    pub name: &'static str,
+    pub value: PathBuf,
+    pub toolkit: Option<Toolkit>,
+}
+
+#[derive(Debug)]
+pub struct Part {
+    pub name: &'static str,
+    pub path: PathBuf,
+    pub version: String,
+}
+
+/// A folder on a library path that holds a CUDA runtime.
+#[derive(Debug)]
+pub struct Runtime {
+    pub variable: &'static str,
+    pub folder: PathBuf,
+    /// A release, or only its major number.
+    pub version: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    Gcc,
+    Clang,
+}
+
+#[derive(Debug)]
+pub struct Compiler {
+    pub chosen: HostCompiler,
+    pub family: Family,
+    pub major: u32,
+    /// The newest of its family that the first toolkit accepts, and the header that says so.
+    pub limit: Option<(u32, PathBuf)>,
+    /// The newest one on PATH within that limit.
+    pub substitute: Option<String>,
+}
+
+impl Family {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Gcc => "gcc",
+            Self::Clang => "clang",
+        }
+    }
+
+    /// What distributions call that version's C++ compiler.
+    pub fn program(self, major: u32) -> String {
+        match self {
+            Self::Gcc => format!("g++-{major}"),
+            Self::Clang => format!("clang++-{major}"),
+        }
+    }
+}
+
+impl Setup {
+    /// `found` holds the toolkits that the user named, or else all on the machine.
+    pub fn survey(root: &Root, found: Vec<Toolkit>, are_named: bool, ccbin: Option<&Path>) -> Self {
+        if !root.is_live {
+            return Self {
+                toolkits: found,
+                ..Self::default()
+            };
+        }
+        let nvccs: Vec<Nvcc> = nvcc::on_path()
+            .into_iter()
+            .map(|path| describe_nvcc(root, path))
+            .collect();
+        let variables = variables(root);
+        let in_use = distinct(
+            nvccs
+                .iter()
+                .take(1)
+                .flat_map(|nvcc| &nvcc.toolkit)
+                .chain(variables.iter().flat_map(|variable| &variable.toolkit))
+                .cloned(),
+        );
+        let toolkits = if are_named || in_use.is_empty() {
+            found
+        } else {
+            in_use
+        };
+        let folders_in = |name| {
+            Some((
+                name,
+                std::env::split_paths(&variable(name)?).collect::<Vec<_>>(),
+            ))
+        };
+        let library_paths: Vec<_> = ["LIBRARY_PATH", "LD_LIBRARY_PATH"]
+            .into_iter()
+            .filter_map(folders_in)
+            .collect();
+        Self {
+            parts: toolkits
+                .first()
+                .map(|toolkit| parts(root, toolkit))
+                .unwrap_or_default(),
+            runtimes: library_paths
+                .iter()
+                .flat_map(|(name, folders)| runtimes(root, name, folders))
+                .collect(),
+            library_paths,
+            compiler: compiler(root, ccbin, toolkits.first()),
+            mpi_fortran: which::which("mpif90")
+                .ok()
+                .map(|wrapper| (wrapper.clone(), wrapped_compiler(&wrapper))),
+            is_live: true,
+            nvccs,
+            variables,
+            toolkits,
+        }
+    }
+}
+
+fn describe_nvcc(root: &Root, path: PathBuf) -> Nvcc {
+    Nvcc {
+        real_path: nvcc::real_place(root, &path),
+        version: release_of(&path),
+        toolkit: nvcc::toolkits_of(root, &path).into_iter().next(),
+        path,
+    }
+}
+
+fn release_of(program: &Path) -> Option<String> {
+    version::release(
+        process::ask(program, &["--version"])?
+            .split_once(", release ")?
+            .1,
+    )
+}
+
+fn variables(root: &Root) -> Vec<Variable> {
+    let describe = |name| {
+        let value = PathBuf::from(variable(name)?);
+        let place = discover::cmake_compiler()
+            .filter(|_| name == "CUDACXX")
+            .unwrap_or_else(|| root.enclose(&value));
+        Some(Variable {
+            name,
+            toolkit: discover::at(root, &place).into_iter().next(),
+            value,
+        })
+    };
+    ["CUDACXX"]
+        .into_iter()
+        .chain(TOOLKIT_VARIABLES)
+        .filter_map(describe)
+        .collect()
+}
+
+fn parts(root: &Root, toolkit: &Toolkit) -> Vec<Part> {
+    let real_nvcc = nvcc::real_place(root, &toolkit.nvcc());
+    let Some(version) = release_of(&toolkit.nvcc()) else {
+        return Vec::new();
+    };
+    // nvcc looks for its tools beside itself first, then on PATH.
+    let tool = |name| {
+        let beside = [toolkit.nvcc(), real_nvcc.clone()].map(|nvcc| nvcc.with_file_name(name));
+        let path = beside
+            .into_iter()
+            .find(|path| path.exists())
+            .or_else(|| which::which(name).ok())?;
+        Some(Part {
+            name,
+            version: release_of(&path)?,
+            path,
+        })
+    };
+    let wheel = |name, wheel, path| {
+        Some(Part {
+            name,
+            path,
+            version: version::of_wheel(root, toolkit, wheel)?,
+        })
+    };
+    let parts = [
+        Some(Part {
+            name: "nvcc",
+            path: toolkit.nvcc(),
+            version,
+        }),
+        tool("ptxas"),
+        tool("nvlink"),
+        toolkit.version.clone().map(|version| Part {
+            name: "headers",
+            path: toolkit.include_dir.clone(),
+            version,
+        }),
+        wheel("crt headers", "nvidia_cuda_crt-", toolkit.crt.clone()),
+        wheel("nvvm", "nvidia_nvvm-", toolkit.prefix().join("nvvm")),
+    ];
+    parts.into_iter().flatten().collect()
+}
+
+fn runtimes(root: &Root, name: &'static str, folders: &[PathBuf]) -> Vec<Runtime> {
+    let describe = |folder: PathBuf| {
+        let libraries = root.matching(&folder, "libcudart*");
+        let numbers = libraries
+            .iter()
+            .filter_map(|library| library.file_name()?.to_str()?.strip_prefix("libcudart.so."))
+            .max_by_key(|numbers| numbers.len());
+        let of_toolkit = || {
+            Toolkit::under_prefix(root, folder.parent().filter(|_| !libraries.is_empty())?)
+                .into_iter()
+                .next()?
+                .version
+        };
+        let version = numbers
+            .and_then(version::release)
+            .or_else(of_toolkit)
+            .or_else(|| numbers.map(str::to_owned))?;
+        Some(Runtime {
+            variable: name,
+            folder,
+            version,
+        })
+    };
+    folders
+        .iter()
+        .filter(|folder| folder.is_absolute())
+        .cloned()
+        .filter_map(describe)
+        .collect()
+}
+
+fn compiler(root: &Root, ccbin: Option<&Path>, toolkit: Option<&Toolkit>) -> Option<Compiler> {
+    let chosen = HostCompiler::chosen(ccbin)
+        .ok()?
+        .or_else(HostCompiler::on_path)?;
+    let macros = process::ask(&chosen.program, &["-x", "c++", "-E", "-dM", "/dev/null"])?;
+    let value = |name: &str| {
+        macros.lines().find_map(|line| {
+            line.strip_prefix("#define ")?
+                .strip_prefix(name)?
+                .trim()
+                .parse()
+                .ok()
+        })
+    };
+    let (family, major) = value("__clang_major__")
+        .map(|major| (Family::Clang, major))
+        .or_else(|| Some((Family::Gcc, value("__GNUC__")?)))?;
+    let limit = toolkit
+        .map(|toolkit| toolkit.crt.join("host_config.h"))
+        .and_then(|header| {
+            Some((
+                newest_accepted(&version::start_of(root, &header)?, family)?,
+                header,
+            ))
+        });
+    let substitute = limit.as_ref().and_then(|(limit, _)| {
+        (5..=*limit)
+            .rev()
+            .map(|major| family.program(major))
+            .find(|name| which::which(name).is_ok())
+    });
+    Some(Compiler {
+        chosen,
+        family,
+        major,
+        limit,
+        substitute,
+    })
+}
+
+/// Reads the condition, not the message: packagers raise the one and leave the other.
+fn newest_accepted(host_config: &str, family: Family) -> Option<u32> {
+    let (version, word) = match family {
+        Family::Gcc => ("__GNUC__", "GNU"),
+        Family::Clang => ("__clang_major__", "clang"),
+    };
+    let guard = Regex::new(&format!(
+        r"#if \(?{version} *(>=?) *(\d{{1,3}})\b.*\s+#error -- unsupported {word} version"
+    ))
+    .ok()?;
+    let (_, [comparison, number]) = guard.captures(host_config)?.extract();
+    number
+        .parse::<u32>()
+        .ok()?
+        .checked_sub(u32::from(comparison == ">="))
+}
+
+/// MPICH and Open MPI both answer `-show` with the command that they would run.
+fn wrapped_compiler(wrapper: &Path) -> Option<String> {
+    Some(
+        process::ask(wrapper, &["-show"])?
+            .split_whitespace()
+            .next()?
+            .to_owned(),
+    )
+}

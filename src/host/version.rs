@@ -1,0 +1,62 @@
+//! A toolkit's release, from what its files say. A folder's name can be wrong.
+
+use std::path::Path;
+
+use super::{Root, Toolkit};
+
+/// Every version stands near the top of its file.
+const SEARCHED_BYTES: usize = 32 << 10;
+
+pub fn of_toolkit(root: &Root, toolkit: &Toolkit) -> Option<String> {
+    let in_header = |name: &str, definition: &str| {
+        let text = start_of(root, &toolkit.include_dir.join(name))?;
+        let number: u32 = text.lines().find_map(|line| {
+            line.strip_prefix("#define")?
+                .trim_start()
+                .strip_prefix(definition)?
+                .trim()
+                .parse()
+                .ok()
+        })?;
+        Some(format!("{}.{}", number / 1000, number % 1000 / 10))
+    };
+    let in_manifest = || {
+        let manifest: serde_json::Value =
+            serde_json::from_str(&start_of(root, &toolkit.prefix().join("version.json"))?).ok()?;
+        release(manifest["cuda"]["version"].as_str()?)
+    };
+    in_header("cuda_runtime_api.h", "CUDART_VERSION")
+        .or_else(|| in_header("cuda.h", "CUDA_VERSION"))
+        .or_else(|| {
+            of_wheel(root, toolkit, "nvidia_cuda_nvcc_cu")
+                .filter(|_| toolkit.prefix().ends_with("cuda_nvcc"))
+        })
+        .or_else(|| of_wheel(root, toolkit, "nvidia_cuda_crt-"))
+        .or_else(in_manifest)
+}
+
+/// The release of the wheel whose name starts with `name`, if the toolkit came from wheels.
+pub fn of_wheel(root: &Root, toolkit: &Toolkit, name: &str) -> Option<String> {
+    let metadata = start_of(
+        root,
+        root.matching(toolkit.site_packages()?, &format!("{name}*/METADATA"))
+            .last()?,
+    )?;
+    release(
+        metadata
+            .lines()
+            .find_map(|line| line.strip_prefix("Version: "))?,
+    )
+}
+
+/// `12.8` from `12.8.93`.
+pub fn release(version: &str) -> Option<String> {
+    let mut numbers = version
+        .split(['.', ','])
+        .map(|number| number.trim().parse::<u32>().ok());
+    Some(format!("{}.{}", numbers.next()??, numbers.next()??))
+}
+
+pub fn start_of(root: &Root, path: &Path) -> Option<String> {
+    Some(String::from_utf8_lossy(&root.read_start(path, SEARCHED_BYTES).ok()?).into_owned())
+}

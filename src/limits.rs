@@ -1,0 +1,17 @@
+//! Limits on input, each far above any real header. `docs/safety.md` lists them.
+
+pub const FILE_BYTES: usize = 8 << 20;
+pub const PATCH_BYTES: usize = 1 << 20;
+/// Files opened for one side of the comparison, and their bytes together.
+pub const FILES: usize = 1_000;
+pub const TOTAL_BYTES: usize = 32 << 20;
+/// Tokens in those files, and again in what they expand to.
+pub const TOKENS: usize = 1_500_000;
+/// Tokens moved while expanding macros and following includes.
+pub const STEPS: usize = 10_000_000;
+/// Depth of conditionals, includes, brackets and macro arguments.
+pub const NESTING: usize = 200;
+/// Tokens of a declaration that tree-sitter is to read.
+pub const DECLARATION_TOKENS: usize = 4_096;
+/// Conditions on the glibc version in CUDA's headers. Each costs another evaluation.
+pub const GLIBC_CONDITIONS: usize = 64;

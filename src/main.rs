@@ -1,0 +1,23 @@
+mod analysis;
+mod cli;
+mod commands;
+mod declarations;
+mod diagnose;
+mod error;
+mod host;
+mod limits;
+mod mismatch;
+mod outcome;
+mod patch;
+mod preprocess;
+mod report;
+mod store;
+mod text;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+fn main() -> ExitCode {
+    ExitCode::from(commands::run(&cli::Cli::parse()) as u8)
+}

@@ -1,0 +1,147 @@
+//! What a command found and did for one toolkit, as plain data for the reports.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use crate::diagnose::{Finding, Fix};
+use crate::error::Error;
+use crate::host::{LibcSource, Toolkit};
+use crate::mismatch::Comparison;
+
+/// The exit status. Over several toolkits, the greatest wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Fine = 0,
+    ProblemFound = 1,
+    Failed = 2,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    Compatible,
+    Mismatched,
+    Patched,
+    /// Mismatched, but in a system include folder, where g++ lets that pass.
+    Masked,
+    Damaged,
+    /// Has none of our insertions. It was not compared with a C library.
+    Unpatched,
+    /// There are no libc headers, and `--missing-ok` forgives that.
+    Skipped,
+    /// Could not be read or analysed.
+    Unknown,
+}
+
+impl State {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Compatible => "compatible",
+            Self::Mismatched => "mismatched",
+            Self::Patched => "patched",
+            Self::Masked => "masked",
+            Self::Damaged => "damaged",
+            Self::Unpatched => "unpatched",
+            Self::Skipped => "skipped",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct LibcUsed {
+    pub header: PathBuf,
+    pub version: Option<String>,
+    pub source: LibcSource,
+}
+
+impl LibcUsed {
+    pub fn name(&self) -> String {
+        self.version
+            .as_ref()
+            .map_or("the C library".to_owned(), |version| {
+                format!("glibc {version}")
+            })
+    }
+
+    pub fn describe(&self) -> String {
+        let name = if self.version.is_some() {
+            self.name()
+        } else {
+            "a C library other than glibc".to_owned()
+        };
+        let source = match &self.source {
+            LibcSource::Sysroot(_) => "from --sysroot".to_owned(),
+            LibcSource::Compiler(compiler) => format!(
+                "used by {}, from {}",
+                compiler.program.display(),
+                compiler.named_by
+            ),
+            LibcSource::System => "the system's".to_owned(),
+        };
+        format!(
+            "{name} in {} ({source})",
+            self.header.parent().unwrap_or(&self.header).display()
+        )
+    }
+}
+
+#[derive(Debug)]
+pub struct Verification {
+    pub nvcc: PathBuf,
+    pub passed: bool,
+    pub rolled_back: bool,
+    pub output: String,
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub toolkit: Toolkit,
+    pub libc: Option<LibcUsed>,
+    /// When the command has ended.
+    pub state: State,
+    pub changed: bool,
+    /// When the command began.
+    pub comparison: Comparison,
+    /// What `--dry-run` or `generate` made.
+    pub patch: Option<Vec<u8>>,
+    pub verification: Option<Verification>,
+    pub warnings: Vec<String>,
+    pub error: Option<Error>,
+    pub next: Vec<Fix>,
+}
+
+impl Outcome {
+    pub fn new(toolkit: &Toolkit) -> Self {
+        Self {
+            toolkit: toolkit.clone(),
+            libc: None,
+            state: State::Unknown,
+            changed: false,
+            comparison: Comparison::default(),
+            patch: None,
+            verification: None,
+            warnings: Vec::new(),
+            error: None,
+            next: Vec::new(),
+        }
+    }
+
+    pub fn functions(&self) -> Vec<&str> {
+        let names: BTreeSet<&str> = self
+            .comparison
+            .mismatches
+            .iter()
+            .map(|mismatch| mismatch.reference.name.as_str())
+            .collect();
+        names.into_iter().collect()
+    }
+
+    pub fn has_problem(&self) -> bool {
+        matches!(self.state, State::Mismatched | State::Damaged)
+            || self
+                .verification
+                .as_ref()
+                .is_some_and(|verification| !verification.passed)
+    }
+}

@@ -1,0 +1,308 @@
+//! The patch file: checksums, then a unified diff. `docs/formats.md` specifies it.
+
+use std::path::{Path, PathBuf};
+
+use diffy::patch_set::{FileOperation, ParseOptions, PatchKind, PatchSet};
+use diffy::{Line, Patch};
+
+use super::{Change, Checksum, HEADER_NAMES, Header, History, check_format, diff, stamp};
+use crate::error::{Error, Result};
+use crate::preprocess::BYTE_ORDER_MARK;
+
+const OPENING: &str = "# cuda-hdrfix patch, format ";
+const CHECKSUM_LABEL: &str = "# sha256 ";
+
+pub fn render(changes: &[Change]) -> Vec<u8> {
+    let mut preamble = format!(
+        "{OPENING}1\n# Use `cuda-hdrfix apply --patch FILE`, or `patch -p1` in CUDA's include folder.\n"
+    );
+    let mut diffs = Vec::new();
+    for Change { before, after } in changes {
+        let name = before.name;
+        preamble += &format!(
+            "{CHECKSUM_LABEL}crt/{name} before {} after {}\n",
+            Checksum::of(&before.bytes),
+            Checksum::of(after)
+        );
+        diffs.extend_from_slice(format!("--- a/crt/{name}\n+++ b/crt/{name}\n").as_bytes());
+        diff::write_hunks(&mut diffs, &before.bytes, after);
+    }
+    [preamble.into_bytes(), diffs].concat()
+}
+
+pub struct PatchFile {
+    path: PathBuf,
+    had_crlf: bool,
+    entries: Vec<Entry>,
+}
+
+struct Entry {
+    name: &'static str,
+    before: Checksum,
+    after: Checksum,
+    diff: Vec<u8>,
+}
+
+impl PatchFile {
+    pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let bytes = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
+        let mut file = Self {
+            path: path.to_owned(),
+            had_crlf: stamp::first_line_ends_in_crlf(bytes),
+            entries: Vec::new(),
+        };
+        if bytes.trim_ascii().is_empty() {
+            return Err(file.refuse("the patch is empty"));
+        }
+        if bytes.contains(&0) {
+            return Err(
+                file.refuse("this is binary data or UTF-16, not a patch (it holds a NUL byte)")
+            );
+        }
+        let text = file.as_generated(bytes);
+        let lines = || text.split(|byte| *byte == b'\n');
+        let Some(version) = lines()
+            .take_while(|line| !line.starts_with(b"--- "))
+            .find_map(|line| line.strip_prefix(OPENING.as_bytes()))
+        else {
+            return Err(file.refuse("the patch has no cuda-hdrfix format line and checksums, or its lines end in a lone CR"));
+        };
+        check_format(path, "patch", version)?;
+        if version.trim_ascii_end() != b"1" {
+            return Err(file.refuse("the format line is malformed or cut short"));
+        }
+        let mut checksums = lines()
+            .filter_map(|line| line.strip_prefix(CHECKSUM_LABEL.as_bytes()))
+            .map(|line| file.checksum_line(line))
+            .collect::<Result<Vec<_>>>()?;
+
+        for parsed in PatchSet::parse_bytes(&text, ParseOptions::unidiff()) {
+            let parsed = parsed.map_err(|error| {
+                file.refuse(format!("the patch is malformed or cut short ({error})"))
+            })?;
+            let name = file.header_changed_by(parsed.operation())?;
+            if file.entry(name).is_some() {
+                return Err(file.refuse(format!(
+                    "crt/{name} is patched twice; a patch file is for one toolkit"
+                )));
+            }
+            let (Some(index), PatchKind::Text(patch)) = (
+                checksums.iter().position(|entry| entry.name == name),
+                parsed.patch(),
+            ) else {
+                return Err(file.refuse(format!("the patch has no checksums for crt/{name}")));
+            };
+            file.entries.push(Entry {
+                diff: patch.to_bytes(),
+                ..checksums.remove(index)
+            });
+        }
+        match checksums.first() {
+            Some(entry) => Err(file.refuse(format!(
+                "the diff of crt/{} is missing; the patch is cut short",
+                entry.name
+            ))),
+            None if file.entries.is_empty() => {
+                Err(file.refuse("the patch changes nothing; it may be cut short"))
+            }
+            None => Ok(file),
+        }
+    }
+
+    /// Undoes what an editor or a checkout may have done to line ends. The checksums show whether that was right.
+    fn as_generated(&self, bytes: &[u8]) -> Vec<u8> {
+        let mut text = Vec::with_capacity(bytes.len() + 1);
+        for line in bytes
+            .strip_suffix(b"\n")
+            .unwrap_or(bytes)
+            .split(|byte| *byte == b'\n')
+        {
+            text.extend_from_slice(
+                line.strip_suffix(b"\r")
+                    .filter(|_| self.had_crlf)
+                    .unwrap_or(line),
+            );
+            text.push(b'\n');
+        }
+        text
+    }
+
+    fn checksum_line(&self, line: &[u8]) -> Result<Entry> {
+        let malformed = || self.refuse("a checksum line is malformed or cut short");
+        let words: Vec<&[u8]> = line
+            .trim_ascii_end()
+            .splitn(6, |byte| *byte == b' ')
+            .collect();
+        let [path, b"before", before, b"after", after] = words[..] else {
+            return Err(malformed());
+        };
+        Ok(Entry {
+            name: self.header_name(path, "")?,
+            before: Checksum::parse(before).ok_or_else(malformed)?,
+            after: Checksum::parse(after).ok_or_else(malformed)?,
+            diff: Vec::new(),
+        })
+    }
+
+    fn header_name(&self, path: &[u8], prefix: &str) -> Result<&'static str> {
+        let name = HEADER_NAMES
+            .into_iter()
+            .find(|name| path == format!("{prefix}crt/{name}").as_bytes());
+        name.ok_or_else(|| {
+            let [first, second] = HEADER_NAMES;
+            self.refuse(format!(
+                "the patch names the path `{}`; only crt/{first} and crt/{second} may be changed",
+                String::from_utf8_lossy(path)
+            ))
+        })
+    }
+
+    fn header_changed_by(&self, operation: &FileOperation<[u8]>) -> Result<&'static str> {
+        match operation {
+            FileOperation::Modify { original, modified }
+                if self.header_name(original, "a/")? == self.header_name(modified, "b/")? =>
+            {
+                self.header_name(original, "a/")
+            }
+            _ => Err(self.refuse("the patch creates, deletes or renames a file")),
+        }
+    }
+
+    fn entry(&self, name: &str) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.name == name)
+    }
+
+    fn refuse(&self, cause: impl std::fmt::Display) -> Error {
+        let error = Error::in_file(
+            &self.path,
+            cause,
+            "get a fresh copy, or make one with `cuda-hdrfix generate`; plain `apply` and `revert` need no patch file",
+        );
+        match self.had_crlf {
+            true => {
+                error.with_help("the file was saved with CRLF line ends, which may be the cause")
+            }
+            false => error,
+        }
+    }
+
+    /// The headers with the patch applied. Those that have it already stay as they are.
+    pub fn apply(&self, headers: &[Header]) -> Result<Vec<Header>> {
+        self.each_header(headers, |entry, header, checksum| {
+            if checksum == entry.before {
+                return self.transform(entry, header, false);
+            }
+            if checksum == entry.after {
+                return self.transform(entry, header, true).map(|_| header.clone());
+            }
+            // Patched for another glibc: keep those insertions and add the patch's.
+            let ours = header.layers()?;
+            if ours.history != History::Patched || Checksum::of(&ours.base.bytes) != entry.before {
+                return Err(self.not_for(header, &checksum, &entry.before));
+            }
+            let theirs = self.transform(entry, &ours.base, false)?.layers()?;
+            ours.base
+                .with_specifiers(&(&ours.offsets | &theirs.offsets))
+        })
+    }
+
+    pub fn revert(&self, headers: &[Header]) -> Result<Vec<Header>> {
+        self.each_header(headers, |entry, header, checksum| {
+            if checksum == entry.after {
+                self.transform(entry, header, true)
+            } else if checksum == entry.before {
+                self.transform(entry, header, false).map(|_| header.clone())
+            } else {
+                Err(self.not_for(header, &checksum, &entry.after))
+            }
+        })
+    }
+
+    fn each_header(
+        &self,
+        headers: &[Header],
+        change: impl Fn(&Entry, &Header, Checksum) -> Result<Header>,
+    ) -> Result<Vec<Header>> {
+        if let Some(entry) = self
+            .entries
+            .iter()
+            .find(|entry| headers.iter().all(|header| header.name != entry.name))
+        {
+            return Err(self.refuse(format!(
+                "the patch is for another toolkit: this one has no crt/{}",
+                entry.name
+            )));
+        }
+        let changed = headers.iter().map(|header| match self.entry(header.name) {
+            Some(entry) => change(entry, header, Checksum::of(&header.bytes)),
+            None => Ok(header.clone()),
+        });
+        changed.collect()
+    }
+
+    fn not_for(&self, header: &Header, found: &Checksum, expected: &Checksum) -> Error {
+        let path = header.path.display();
+        self.refuse(format!("the patch is for another toolkit, or the header was edited: {path} has the checksum {found:.12}, not {expected:.12}"))
+    }
+
+    fn transform(&self, entry: &Entry, header: &Header, backwards: bool) -> Result<Header> {
+        let altered = |sign: &str| {
+            self.refuse(format!(
+                "the patch has been altered or cut short: the diff of crt/{} {sign}",
+                entry.name
+            ))
+        };
+        let forwards = Patch::from_bytes(&entry.diff).map_err(|_| altered("is malformed"))?;
+        let reversed = forwards.reverse();
+        let (patch, expected) = if backwards {
+            (&reversed, &entry.before)
+        } else {
+            (&forwards, &entry.after)
+        };
+        if !fits_exactly(patch, &header.bytes) {
+            return Err(altered("does not fit the header"));
+        }
+        let result = header.with_bytes(
+            diffy::apply_bytes(&header.bytes, patch)
+                .map_err(|_| altered("does not fit the header"))?,
+        );
+        if Checksum::of(&result.bytes) != *expected {
+            return Err(altered("does not give the recorded checksum"));
+        }
+        // Anyone can recompute checksums. This is what guarantees that `revert` can undo the result.
+        let (old, new) = (header.layers()?, result.layers()?);
+        let is_revertible = matches!(new.history, History::NeverPatched | History::Patched)
+            || new.history == old.history;
+        if old.base.bytes != new.base.bytes || !is_revertible {
+            return Err(altered("changes more than exception specifications"));
+        }
+        Ok(result)
+    }
+}
+
+/// Whether each hunk matches at the very line it names. diffy would search the whole file for
+/// one that does not, in quadratic time.
+fn fits_exactly(patch: &Patch<[u8]>, bytes: &[u8]) -> bool {
+    let lines: Vec<&[u8]> = bytes.split_inclusive(|byte| *byte == b'\n').collect();
+    let (mut old_end, mut new_end) = (0, 0);
+    patch.hunks().iter().all(|hunk| {
+        let (old, new) = (hunk.old_range(), hunk.new_range());
+        let Some(skipped) = old
+            .start()
+            .checked_sub(old_end + 1)
+            .filter(|_| old.start() <= lines.len())
+        else {
+            return false;
+        };
+        let is_in_step = new.start() == new_end + skipped + 1;
+        (old_end, new_end) = (old_end + skipped + old.len(), new_end + skipped + new.len());
+        let expected = hunk.lines().iter().filter_map(|line| match line {
+            Line::Context(text) | Line::Delete(text) => Some(*text),
+            Line::Insert(_) => None,
+        });
+        is_in_step
+            && lines
+                .get(old.start() - 1..old_end)
+                .is_some_and(|found| expected.eq(found.iter().copied()))
+    })
+}

@@ -1,0 +1,172 @@
+//! Insertions, and the two records of them: the stamp and the patch file.
+
+mod checksum;
+mod diff;
+mod file;
+mod stamp;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use memchr::memmem;
+
+use crate::error::{Error, Result};
+use crate::preprocess::BYTE_ORDER_MARK;
+pub use checksum::Checksum;
+pub use file::{PatchFile, render};
+pub use stamp::SPECIFIER;
+
+/// The only files that are ever changed. They lie in a toolkit's `crt` folder.
+pub const HEADER_NAMES: [&str; 2] = ["math_functions.h", "math_functions.hpp"];
+
+#[derive(Clone, Debug)]
+pub struct Header {
+    pub name: &'static str,
+    pub path: PathBuf,
+    pub bytes: Arc<[u8]>,
+}
+
+/// A header and what it is to become.
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub before: Header,
+    pub after: Arc<[u8]>,
+}
+
+impl Change {
+    pub fn reversed(&self) -> Self {
+        Self {
+            before: self.before.with_bytes(Arc::clone(&self.after)),
+            after: Arc::clone(&self.before.bytes),
+        }
+    }
+}
+
+/// The pairs of `before` and `after` that differ.
+pub fn changes(before: &[Header], after: &[Header]) -> Vec<Change> {
+    let pairs = before
+        .iter()
+        .zip(after)
+        .filter(|(before, after)| before.bytes != after.bytes);
+    pairs
+        .map(|(before, after)| Change {
+            before: before.clone(),
+            after: Arc::clone(&after.bytes),
+        })
+        .collect()
+}
+
+/// A header taken apart into our insertions and the rest.
+pub struct Layers {
+    pub base: Header,
+    /// Where in `base` the specifiers stood.
+    pub offsets: BTreeSet<usize>,
+    pub history: History,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum History {
+    NeverPatched,
+    Patched,
+    /// The base no longer has the checksum in the stamp.
+    EditedSince,
+    /// There are specifiers but no stamp.
+    StampLost,
+}
+
+impl Header {
+    pub fn with_bytes(&self, bytes: impl Into<Arc<[u8]>>) -> Self {
+        Self {
+            name: self.name,
+            path: self.path.clone(),
+            bytes: bytes.into(),
+        }
+    }
+
+    /// Inserts the specifier at each offset. A stamp that is there already stays as it is, so
+    /// that it goes on recording the true original.
+    pub fn with_specifiers(&self, offsets: &BTreeSet<usize>) -> Result<Self> {
+        if offsets.is_empty() {
+            return Ok(self.clone());
+        }
+        let mut patched = Vec::new();
+        let mut copied = 0;
+        if stamp::find(self)?.is_none() {
+            if self.bytes.starts_with(BYTE_ORDER_MARK)
+                && offsets.first() >= Some(&BYTE_ORDER_MARK.len())
+            {
+                patched.extend_from_slice(BYTE_ORDER_MARK);
+                copied = patched.len();
+            }
+            let stamp = stamp::render(
+                &Checksum::of(&self.bytes),
+                stamp::first_line_ends_in_crlf(&self.bytes),
+            );
+            patched.extend_from_slice(stamp.as_bytes());
+        }
+        for &offset in offsets {
+            patched.extend_from_slice(&self.bytes[copied..offset]);
+            patched.push(b' ');
+            patched.extend_from_slice(SPECIFIER.as_bytes());
+            copied = offset;
+        }
+        patched.extend_from_slice(&self.bytes[copied..]);
+        Ok(self.with_bytes(patched))
+    }
+
+    pub fn layers(&self) -> Result<Layers> {
+        let stamp = stamp::find(self)?;
+        if stamp.is_none() && memmem::find(&self.bytes, SPECIFIER.as_bytes()).is_none() {
+            return Ok(Layers {
+                base: self.clone(),
+                offsets: BTreeSet::new(),
+                history: History::NeverPatched,
+            });
+        }
+        let gap = stamp.as_ref().map_or(0..0, |stamp| stamp.range.clone());
+        let mut base = Vec::with_capacity(self.bytes.len());
+        let mut offsets = BTreeSet::new();
+        for mut rest in [&self.bytes[..gap.start], &self.bytes[gap.end..]] {
+            while let Some(start) = memmem::find(rest, SPECIFIER.as_bytes()) {
+                base.extend_from_slice(rest[..start].strip_suffix(b" ").unwrap_or(&rest[..start]));
+                offsets.insert(base.len());
+                rest = &rest[start + SPECIFIER.len()..];
+            }
+            base.extend_from_slice(rest);
+        }
+        let history = match stamp {
+            Some(stamp) if stamp.original == Checksum::of(&base) => History::Patched,
+            Some(_) => History::EditedSince,
+            None => History::StampLost,
+        };
+        Ok(Layers {
+            base: self.with_bytes(base),
+            offsets,
+            history,
+        })
+    }
+}
+
+/// `text` starts with the format version of a stamp or a patch file.
+fn check_format(path: &Path, record: &str, text: &[u8]) -> Result<()> {
+    let digits = text
+        .iter()
+        .take(20)
+        .take_while(|byte| byte.is_ascii_digit())
+        .count();
+    match &text[..digits] {
+        // With no number the record is malformed, which its reader goes on to report.
+        b"1" | b"" => Ok(()),
+        version => Err(Error::in_file(
+            path,
+            format!(
+                "the {record} has format {}, and this cuda-hdrfix knows only format 1",
+                version.escape_ascii()
+            ),
+            "install a newer cuda-hdrfix",
+        )),
+    }
+}

@@ -1,0 +1,364 @@
+//! Macro expansion, by GCC's rules.
+//!
+//! Tokens still to be read lie reversed on one stack, and an expansion is pushed back onto it to
+//! be rescanned. The buffers are shared by all calls, which makes a call free of allocation.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::lex::kind_of;
+use super::macros::{Macro, Macros};
+use super::token::{Fault, Kind, Symbol, Symbols, Token};
+use crate::limits;
+
+#[derive(Default)]
+pub struct Expander {
+    pub macros: Macros,
+    pub output: Vec<Token>,
+    unread: Vec<Token>,
+    /// By symbol: whether that macro's expansion is being rescanned.
+    active: Vec<bool>,
+    argument_tokens: Vec<Token>,
+    arguments: Vec<Range<usize>>,
+    steps: usize,
+    depth: usize,
+}
+
+type Outcome<T = ()> = Result<T, Fault>;
+
+/// A use of a macro, whose arguments start at `first_argument` in `Expander::arguments`.
+struct Call<'a> {
+    name: Token,
+    definition: &'a Macro,
+    first_argument: usize,
+}
+
+impl Expander {
+    /// Appends the expansion of `text` to `output`.
+    pub fn expand_text(&mut self, text: &[Token], symbols: &mut Symbols) -> Outcome {
+        self.unread.extend(text.iter().rev());
+        self.rescan(0, false, symbols)
+    }
+
+    /// Expands a directive's operands, but not those of `defined` and `__has_include`.
+    pub fn expand_operands(
+        &mut self,
+        operands: &[Token],
+        symbols: &mut Symbols,
+    ) -> Outcome<Vec<Token>> {
+        let start = self.output.len();
+        self.unread.extend(operands.iter().rev());
+        self.rescan(0, true, symbols)?;
+        Ok(self.output.split_off(start))
+    }
+
+    /// Counts work against the limit that stops runaway macros and includes.
+    pub fn spend(&mut self, steps: usize, at: Token) -> Outcome {
+        self.steps += steps;
+        let held = self.output.len() + self.unread.len() + self.argument_tokens.len();
+        if self.steps > limits::STEPS || held > limits::TOKENS {
+            return Err(runaway(at));
+        }
+        Ok(())
+    }
+
+    fn rescan(&mut self, floor: usize, in_directive: bool, symbols: &mut Symbols) -> Outcome {
+        while let Some(token) = self.next(floor) {
+            if !self.may_expand(token) {
+                self.output.push(token);
+                if in_directive && matches!(token.symbol, Symbol::DEFINED | Symbol::HAS_INCLUDE) {
+                    self.copy_operand(floor);
+                }
+            } else if !self.call(token, floor, symbols)? {
+                self.output.push(token);
+            }
+        }
+        Ok(())
+    }
+
+    fn may_expand(&self, token: Token) -> bool {
+        token.kind == Kind::Word
+            && !token.has(Token::FINAL)
+            && self.macros.get(token.symbol).is_some()
+    }
+
+    #[inline]
+    fn peek(&mut self, floor: usize) -> Option<Token> {
+        loop {
+            let token = *self.unread[floor..].last()?;
+            if token.kind != Kind::EndOfMacro {
+                return Some(token);
+            }
+            self.active[token.symbol.0 as usize] = false;
+            self.unread.pop();
+        }
+    }
+
+    #[inline]
+    fn next(&mut self, floor: usize) -> Option<Token> {
+        let mut token = self.peek(floor)?;
+        self.unread.pop();
+        if self.active.get(token.symbol.0 as usize) == Some(&true) {
+            token.flags |= Token::FINAL;
+        }
+        Some(token)
+    }
+
+    fn copy_operand(&mut self, floor: usize) {
+        let parenthesized = self
+            .peek(floor)
+            .is_some_and(|token| token.symbol == Symbol::OPEN);
+        while let Some(token) = self.next(floor) {
+            self.output.push(token);
+            if !parenthesized || token.symbol == Symbol::CLOSE {
+                break;
+            }
+        }
+    }
+
+    /// Replaces the macro `name` by its expansion, unless its argument list is absent.
+    fn call(&mut self, name: Token, floor: usize, symbols: &mut Symbols) -> Outcome<bool> {
+        let Some(definition) = self.macros.get(name.symbol).map(Rc::clone) else {
+            return Ok(false);
+        };
+        let call = Call {
+            name,
+            definition: &definition,
+            first_argument: self.arguments.len(),
+        };
+        let first_token = self.argument_tokens.len();
+        if let Some(parameters) = definition.parameters {
+            if self
+                .peek(floor)
+                .is_none_or(|token| token.symbol != Symbol::OPEN)
+            {
+                return Ok(false);
+            }
+            self.unread.pop();
+            self.collect_arguments(&call, parameters, floor)?;
+        }
+        self.spend(
+            1 + definition.body.len() + self.argument_tokens.len() - first_token,
+            name,
+        )?;
+
+        let start = self.output.len();
+        self.substitute(&call, symbols)?;
+        self.arguments.truncate(call.first_argument);
+        self.argument_tokens.truncate(first_token);
+        self.inherit_spacing(start, name);
+
+        let index = name.symbol.0 as usize;
+        if self.active.len() <= index {
+            self.active.resize(index + 1, false);
+        }
+        self.active[index] = true;
+        self.unread.push(Token {
+            kind: Kind::EndOfMacro,
+            ..name
+        });
+        self.unread.extend(self.output[start..].iter().rev());
+        self.output.truncate(start);
+        Ok(true)
+    }
+
+    fn collect_arguments(&mut self, call: &Call, parameters: usize, floor: usize) -> Outcome {
+        let mut start = self.argument_tokens.len();
+        let mut depth = 0usize;
+        loop {
+            let Some(token) = self.next(floor) else {
+                return Err(Fault::at(
+                    call.name,
+                    "this macro call is never closed; the file may be cut short",
+                ));
+            };
+            let ends_argument = match token.symbol {
+                Symbol::OPEN => {
+                    depth += 1;
+                    false
+                }
+                Symbol::CLOSE if depth > 0 => {
+                    depth -= 1;
+                    false
+                }
+                Symbol::CLOSE => true,
+                Symbol::COMMA => {
+                    depth == 0
+                        && !(call.definition.variadic
+                            && self.arguments.len() - call.first_argument + 1 == parameters)
+                }
+                _ => false,
+            };
+            if !ends_argument {
+                self.argument_tokens.push(token);
+                continue;
+            }
+            self.arguments.push(start..self.argument_tokens.len());
+            start = self.argument_tokens.len();
+            if token.symbol == Symbol::CLOSE {
+                break;
+            }
+        }
+
+        let given = self.arguments.len() - call.first_argument;
+        if call.definition.variadic && given + 1 == parameters {
+            self.arguments.push(start..start);
+        } else if given != parameters
+            && !(given == 1 && parameters == 0 && self.arguments[call.first_argument].is_empty())
+        {
+            return Err(Fault::at(
+                call.name,
+                format!("this macro takes {parameters} arguments, but is given {given}"),
+            ));
+        }
+        Ok(())
+    }
+
+    /// Appends the macro's body to `output`, with arguments in place and `#` and `##` carried out.
+    fn substitute(&mut self, call: &Call, symbols: &mut Symbols) -> Outcome {
+        let is_operator =
+            |token: &Token, symbol| token.symbol == symbol && token.kind == Kind::Punctuator;
+        let mut body = call.definition.body.as_slice();
+        // Where the left operand of a `##` starts. An empty argument leaves nothing there.
+        let mut left = self.output.len();
+        let mut pasting = false;
+        while let [token, rest @ ..] = body {
+            body = rest;
+            if is_operator(token, Symbol::PASTE) {
+                pasting = true;
+                continue;
+            }
+            let start = self.output.len();
+            match rest.first() {
+                Some(parameter)
+                    if parameter.kind == Kind::Parameter && is_operator(token, Symbol::HASH) =>
+                {
+                    self.stringize(call, *parameter, symbols)?;
+                    body = &rest[1..];
+                }
+                next if token.kind == Kind::Parameter => {
+                    let verbatim =
+                        pasting || next.is_some_and(|next| is_operator(next, Symbol::PASTE));
+                    self.insert_argument(call, *token, verbatim, symbols)?;
+                    self.inherit_spacing(start, *token);
+                }
+                _ => self.output.push(token.generated_by(call.name)),
+            }
+            if !std::mem::take(&mut pasting) {
+                left = start;
+            } else if left < start {
+                self.paste(call, *token, start, symbols)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn inherit_spacing(&mut self, first: usize, replaced: Token) {
+        if let Some(token) = self.output.get_mut(first) {
+            token.flags = token.flags & !Token::SPACED | replaced.flags & Token::SPACED;
+        }
+    }
+
+    fn argument(&self, call: &Call, parameter: Token) -> Range<usize> {
+        self.arguments[call.first_argument + parameter.symbol.0 as usize].clone()
+    }
+
+    fn insert_argument(
+        &mut self,
+        call: &Call,
+        parameter: Token,
+        verbatim: bool,
+        symbols: &mut Symbols,
+    ) -> Outcome {
+        let range = self.argument(call, parameter);
+        self.spend(range.len(), call.name)?;
+        let argument = &self.argument_tokens[range];
+        if verbatim || !argument.iter().any(|token| self.may_expand(*token)) {
+            self.output.extend_from_slice(argument);
+            return Ok(());
+        }
+        if self.depth == limits::NESTING {
+            return Err(Fault::at(
+                call.name,
+                format!("macro calls nest more than {} deep", limits::NESTING),
+            ));
+        }
+        let floor = self.unread.len();
+        self.unread.extend(argument.iter().rev());
+        self.depth += 1;
+        self.rescan(floor, false, symbols)?;
+        self.depth -= 1;
+        Ok(())
+    }
+
+    fn stringize(&mut self, call: &Call, parameter: Token, symbols: &mut Symbols) -> Outcome {
+        let range = self.argument(call, parameter);
+        let length = self.argument_tokens[range.clone()]
+            .iter()
+            .map(|token| symbols.spelling(token.symbol).len());
+        self.spend(length.sum(), call.name)?;
+        let mut text = vec![b'"'];
+        for byte in symbols.join(&self.argument_tokens[range]) {
+            if matches!(byte, b'"' | b'\\') {
+                text.push(b'\\');
+            }
+            text.push(byte);
+        }
+        text.push(b'"');
+        let literal = Token {
+            symbol: symbols.intern(&text),
+            kind: Kind::Literal,
+            ..parameter
+        };
+        self.output.push(literal.generated_by(call.name));
+        Ok(())
+    }
+
+    /// Joins the tokens on either side of `seam`. `operand` is the body's token after the `##`.
+    fn paste(
+        &mut self,
+        call: &Call,
+        operand: Token,
+        seam: usize,
+        symbols: &mut Symbols,
+    ) -> Outcome {
+        let left = self.output[seam - 1];
+        let is_variadic = operand.kind == Kind::Parameter
+            && call.definition.variadic
+            && call.definition.parameters == Some(operand.symbol.0 as usize + 1);
+        if is_variadic && left.symbol == Symbol::COMMA {
+            // GNU's `, ## __VA_ARGS__` pastes nothing, and drops the comma when no argument follows.
+            if seam == self.output.len() {
+                self.output.pop();
+            }
+            return Ok(());
+        }
+        if seam == self.output.len() {
+            return Ok(());
+        }
+        let right = self.output.remove(seam);
+        let text = [
+            symbols.spelling(left.symbol),
+            symbols.spelling(right.symbol),
+        ]
+        .concat();
+        self.spend(text.len(), call.name)?;
+        let joined = Token {
+            symbol: symbols.intern(&text),
+            kind: kind_of(&text),
+            flags: left.flags & Token::SPACED,
+            ..left
+        };
+        self.output[seam - 1] = joined.generated_by(call.name);
+        Ok(())
+    }
+}
+
+#[cold]
+fn runaway(at: Token) -> Fault {
+    let (tokens, steps) = (limits::TOKENS, limits::STEPS);
+    Fault::at(
+        at,
+        format!("macros and includes expand to more than {tokens} tokens or {steps} steps"),
+    )
+}

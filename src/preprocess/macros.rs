@@ -1,0 +1,93 @@
+//! Macro definitions.
+
+use std::rc::Rc;
+
+use super::token::{Fault, Kind, Symbol, Token};
+use crate::limits;
+
+pub struct Macro {
+    /// `None` for a macro that takes no argument list.
+    pub parameters: Option<usize>,
+    pub variadic: bool,
+    pub body: Vec<Token>,
+}
+
+#[derive(Default)]
+pub struct Macros {
+    by_symbol: Vec<Option<Rc<Macro>>>,
+}
+
+impl Macros {
+    pub fn get(&self, name: Symbol) -> Option<&Rc<Macro>> {
+        self.by_symbol.get(name.0 as usize)?.as_ref()
+    }
+
+    pub fn is_defined(&self, name: Symbol) -> bool {
+        name == Symbol::HAS_INCLUDE || self.get(name).is_some()
+    }
+
+    pub fn undefine(&mut self, name: Symbol) {
+        if let Some(slot) = self.by_symbol.get_mut(name.0 as usize) {
+            *slot = None;
+        }
+    }
+
+    /// `definition` is what follows the name in a `#define`.
+    pub fn define(&mut self, name: Token, definition: &[Token]) -> Result<(), Fault> {
+        let parsed = match definition {
+            [open, rest @ ..] if open.symbol == Symbol::OPEN && !open.has(Token::SPACED) => {
+                function_like(rest).ok_or_else(|| {
+                    Fault::at(name, "this macro's parameter list is malformed or too long")
+                })?
+            }
+            body => Macro {
+                parameters: None,
+                variadic: false,
+                body: body.to_vec(),
+            },
+        };
+        let index = name.symbol.0 as usize;
+        if self.by_symbol.len() <= index {
+            self.by_symbol.resize(index + 1, None);
+        }
+        self.by_symbol[index] = Some(Rc::new(parsed));
+        Ok(())
+    }
+}
+
+fn function_like(after_open: &[Token]) -> Option<Macro> {
+    let close = after_open
+        .iter()
+        .position(|token| token.symbol == Symbol::CLOSE)?;
+    let mut names = Vec::new();
+    let mut variadic = false;
+    for parameter in after_open[..close].split(|token| token.symbol == Symbol::COMMA) {
+        if variadic || names.len() == limits::NESTING {
+            return None;
+        }
+        variadic = parameter
+            .last()
+            .is_some_and(|token| token.symbol == Symbol::ELLIPSIS);
+        match &parameter[..parameter.len() - usize::from(variadic)] {
+            [name] if name.kind == Kind::Word => names.push(name.symbol),
+            [] if variadic => names.push(Symbol::VA_ARGS),
+            [] if close == 0 => {}
+            _ => return None,
+        }
+    }
+    let body = after_open[close + 1..].iter().map(|token| {
+        match names.iter().position(|name| *name == token.symbol) {
+            Some(position) => Token {
+                symbol: Symbol(position as u32),
+                kind: Kind::Parameter,
+                ..*token
+            },
+            None => *token,
+        }
+    });
+    Some(Macro {
+        parameters: Some(names.len()),
+        variadic,
+        body: body.collect(),
+    })
+}

@@ -1,0 +1,178 @@
+//! Tokens, and the table that gives each spelling a number.
+
+use rustc_hash::FxHashMap;
+
+/// A spelling. A one-byte spelling has that byte as its number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Symbol(pub(super) u32);
+
+macro_rules! known_symbols {
+    (bytes { $($short:ident = $byte:literal,)* } words { $($long:ident = $text:literal,)* }) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Known { $($long,)* }
+        const KNOWN: &[&str] = &[$($text,)*];
+        impl Symbol {
+            $(pub const $short: Self = Self($byte as u32);)*
+            $(pub const $long: Self = Self(256 + Known::$long as u32);)*
+        }
+    };
+}
+
+known_symbols! {
+    bytes {
+        OPEN = b'(', CLOSE = b')', OPEN_BRACE = b'{', CLOSE_BRACE = b'}', COMMA = b',',
+        SEMICOLON = b';', HASH = b'#', ASSIGN = b'=', ZERO = b'0', ONE = b'1',
+    }
+    words {
+        PASTE = "##", ELLIPSIS = "...", SCOPE = "::", DEFINED = "defined",
+        HAS_INCLUDE = "__has_include", VA_ARGS = "__VA_ARGS__", TRUE = "true",
+        EXTERN = "extern", C_LINKAGE = "\"C\"", NAMESPACE = "namespace", TEMPLATE = "template",
+        TYPEDEF = "typedef", USING = "using", NOEXCEPT = "noexcept", THROW = "throw",
+    }
+}
+
+pub struct Symbols {
+    numbers: FxHashMap<Box<[u8]>, Symbol>,
+    text: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+impl Default for Symbols {
+    fn default() -> Self {
+        let mut symbols = Self {
+            numbers: FxHashMap::default(),
+            text: (0..=u8::MAX).collect(),
+            ends: (0..=256).collect(),
+        };
+        for word in KNOWN {
+            symbols.intern(word.as_bytes());
+        }
+        symbols
+    }
+}
+
+impl Symbols {
+    pub fn intern(&mut self, spelling: &[u8]) -> Symbol {
+        if let [byte] = spelling {
+            return Symbol(u32::from(*byte));
+        }
+        if let Some(symbol) = self.numbers.get(spelling) {
+            return *symbol;
+        }
+        let symbol = Symbol(self.ends.len() as u32 - 1);
+        self.text.extend_from_slice(spelling);
+        self.ends.push(self.text.len());
+        self.numbers.insert(spelling.into(), symbol);
+        symbol
+    }
+
+    pub fn spelling(&self, symbol: Symbol) -> &[u8] {
+        let index = symbol.0 as usize;
+        &self.text[self.ends[index]..self.ends[index + 1]]
+    }
+
+    /// The tokens as text, with a space wherever they were written with one.
+    pub fn join(&self, tokens: &[Token]) -> Vec<u8> {
+        let mut text = Vec::new();
+        for token in tokens {
+            if token.has(Token::SPACED) && !text.is_empty() {
+                text.push(b' ');
+            }
+            text.extend_from_slice(self.spelling(token.symbol));
+        }
+        text
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Word,
+    Number,
+    /// A string or character literal.
+    Literal,
+    Punctuator,
+    /// In a macro's body: the symbol is the parameter's position.
+    Parameter,
+    /// Among pending tokens: the expansion of the macro named by the symbol ends here.
+    EndOfMacro,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FileId(pub(super) u16);
+
+/// Where a token is written or, if a macro generated it, where that macro is called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Origin {
+    pub file: FileId,
+    pub offset: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token {
+    pub symbol: Symbol,
+    pub(super) offset: u32,
+    pub(super) file: FileId,
+    pub kind: Kind,
+    pub(super) flags: u8,
+}
+
+impl Token {
+    pub const SPACED: u8 = 1;
+    /// Comes from a macro's body, so the file does not hold it at its origin.
+    pub const GENERATED: u8 = 2;
+    /// Names a macro, but was met inside that macro's own expansion.
+    pub(super) const FINAL: u8 = 4;
+
+    pub fn has(self, flag: u8) -> bool {
+        self.flags & flag != 0
+    }
+
+    pub fn origin(self) -> Origin {
+        Origin {
+            file: self.file,
+            offset: self.offset,
+        }
+    }
+
+    pub(super) fn generated_by(self, call: Token) -> Token {
+        Token {
+            offset: call.offset,
+            file: call.file,
+            flags: self.flags | Token::GENERATED,
+            ..self
+        }
+    }
+}
+
+/// The index of the `)` that closes the `(` at `open`.
+pub fn closing_parenthesis(tokens: &[Token], open: usize) -> Option<usize> {
+    if tokens.get(open)?.symbol != Symbol::OPEN {
+        return None;
+    }
+    let mut depth = 0usize;
+    let length = tokens[open..].iter().position(|token| {
+        match token.symbol {
+            Symbol::OPEN => depth += 1,
+            Symbol::CLOSE => depth -= 1,
+            _ => {}
+        }
+        depth == 0
+    })?;
+    Some(open + length)
+}
+
+/// Something wrong with a header, and where.
+#[derive(Debug)]
+pub struct Fault {
+    pub origin: Origin,
+    pub cause: String,
+}
+
+impl Fault {
+    pub fn at(token: Token, cause: impl Into<String>) -> Self {
+        Self {
+            origin: token.origin(),
+            cause: cause.into(),
+        }
+    }
+}

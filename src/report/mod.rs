@@ -1,0 +1,225 @@
+//! Everything that prints. Results go to standard output, and the rest to standard error.
+
+mod findings;
+mod json;
+mod page;
+mod setup;
+mod toolkit;
+
+use std::cell::{Cell, RefCell};
+use std::ffi::OsStr;
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+
+use anstream::{AutoStream, ColorChoice};
+use serde_json::{Value, json};
+
+use crate::cli::Options;
+use crate::diagnose::Finding;
+use crate::error::Error;
+use crate::host::setup::Setup;
+use crate::outcome::{Outcome, Status};
+use page::Page;
+
+#[derive(Clone, Copy)]
+pub enum Verb<'a> {
+    Check,
+    Apply { dry_run: bool },
+    Revert { dry_run: bool },
+    Generate { output: Option<&'a Path> },
+}
+
+pub struct Reporter {
+    quiet: bool,
+    color: ColorChoice,
+    /// With `--json`, what will be printed at the end in place of all other results.
+    document: Option<RefCell<Value>>,
+    has_failed: Cell<bool>,
+    has_reported: Cell<bool>,
+}
+
+impl Reporter {
+    /// `list` is the key of the array that the JSON document has even when it is empty.
+    pub fn new(options: &Options, list: &str) -> Self {
+        let color = match options.color {
+            clap::ColorChoice::Auto => ColorChoice::Auto,
+            clap::ColorChoice::Always => ColorChoice::Always,
+            clap::ColorChoice::Never => ColorChoice::Never,
+        };
+        let document = options
+            .json
+            .then(|| RefCell::new(json!({ "schema": 1, list: [] })));
+        Self {
+            quiet: options.quiet,
+            color,
+            document,
+            has_failed: Cell::new(false),
+            has_reported: Cell::new(false),
+        }
+    }
+
+    pub fn note(&self, message: &str) {
+        if !self.quiet {
+            self.aside(Page::default().labelled(page::NOTE, "note", message));
+        }
+    }
+
+    /// Reports a failure that belongs to no toolkit. The exit status will be 2.
+    pub fn error(&self, error: &Error) {
+        self.has_failed.set(true);
+        self.append("errors", json::error(error));
+        self.aside(Page::default().error(error));
+    }
+
+    /// Adds a toolkit to the JSON document alone.
+    pub fn record(&self, outcome: &Outcome) {
+        if self.document.is_some() {
+            self.append("toolkits", json::outcome(outcome));
+        }
+    }
+
+    pub fn outcome(&self, verb: Verb, outcome: &Outcome, status: Status) {
+        self.record(outcome);
+        let patch = outcome
+            .patch
+            .as_deref()
+            .filter(|_| !matches!(verb, Verb::Generate { output: Some(_) }));
+        let mut page = Page::default();
+        if !self.quiet || status == Status::ProblemFound {
+            if self.has_reported.replace(true) {
+                page.blank();
+            }
+            toolkit::describe(&mut page, verb, outcome);
+        } else if outcome.changed {
+            toolkit::announce_change(&mut page, verb, outcome);
+        }
+        // Standard output must be a valid patch, or empty, whenever it might be saved as one.
+        match verb {
+            _ if self.document.is_some() => {}
+            Verb::Apply { dry_run: true }
+            | Verb::Revert { dry_run: true }
+            | Verb::Generate { .. } => self.aside(&page),
+            _ => self.result(&page),
+        }
+        if let Some(patch) = patch {
+            self.patch(patch);
+        }
+        if !self.quiet || outcome.changed || status != Status::Fine {
+            self.aside(&toolkit::trouble(outcome));
+        }
+    }
+
+    /// `nothing` is said when there are no findings.
+    pub fn findings(&self, findings: &[Finding], nothing: &str) -> Status {
+        let mut page = Page::default();
+        for finding in findings {
+            self.append("findings", json::finding(finding));
+            if self.has_reported.replace(true) {
+                page.blank();
+            }
+            findings::describe(&mut page, finding);
+        }
+        if findings.is_empty() && !self.quiet {
+            if self.has_reported.get() {
+                page.blank();
+            }
+            page.line(nothing);
+        }
+        self.result(&page);
+        if findings.is_empty() {
+            Status::Fine
+        } else {
+            Status::ProblemFound
+        }
+    }
+
+    pub fn setup(&self, setup: &Setup, headers: &[Outcome]) {
+        self.set("setup", json::setup(setup));
+        headers.iter().for_each(|outcome| self.record(outcome));
+        if !self.quiet {
+            self.has_reported.set(true);
+            self.result(&setup::describe(setup, headers));
+        }
+    }
+
+    /// `script` sets the variable `name` to `value` in a shell. With no value, nothing needs setting.
+    pub fn environment(&self, name: &str, value: Option<&OsStr>, script: &[u8]) {
+        self.set(
+            "environment",
+            value.map_or(json!({}), |value| json!({ name: value.to_string_lossy() })),
+        );
+        if self.document.is_none() {
+            self.write(script);
+        }
+    }
+
+    /// Prints the JSON document, if any, and tells whether anything has failed.
+    pub fn finish(&self) -> Status {
+        if let Some(document) = &self.document {
+            self.write(format!("{:#}\n", document.borrow()).as_bytes());
+        }
+        if self.has_failed.get() {
+            Status::Failed
+        } else {
+            Status::Fine
+        }
+    }
+
+    fn patch(&self, patch: &[u8]) {
+        if io::stdout().is_terminal() {
+            self.result(Page::default().diff(patch));
+        } else if self.document.is_none() {
+            self.write(patch);
+        }
+    }
+
+    fn set(&self, key: &str, value: Value) {
+        if let Some(document) = &self.document {
+            document.borrow_mut()[key] = value;
+        }
+    }
+
+    fn append(&self, key: &str, value: Value) {
+        if let Some(document) = &self.document {
+            match &mut document.borrow_mut()[key] {
+                Value::Array(list) => list.push(value),
+                absent => *absent = json!([value]),
+            }
+        }
+    }
+
+    fn result(&self, page: &Page) {
+        if self.document.is_none() {
+            self.write(page.render(self.is_colored(&io::stdout())).as_bytes());
+        }
+    }
+
+    fn aside(&self, page: &Page) {
+        // There is nowhere left to report a failure to.
+        let _ = io::stderr().write_all(page.render(self.is_colored(&io::stderr())).as_bytes());
+    }
+
+    fn is_colored(&self, stream: &impl anstream::stream::RawStream) -> bool {
+        let choice = if self.color == ColorChoice::Auto {
+            AutoStream::choice(stream)
+        } else {
+            self.color
+        };
+        choice != ColorChoice::Never
+    }
+
+    /// A reader that has gone away, as `head` does, is no failure.
+    fn write(&self, bytes: &[u8]) {
+        let mut stdout = io::stdout();
+        let written = stdout.write_all(bytes).and_then(|()| stdout.flush());
+        if let Err(error) = written
+            && error.kind() != io::ErrorKind::BrokenPipe
+            && !self.has_failed.replace(true)
+        {
+            self.aside(Page::default().error(&Error::new(
+                format!("cannot write to standard output: {error}"),
+                "send it somewhere else",
+            )));
+        }
+    }
+}

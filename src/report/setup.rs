@@ -1,0 +1,107 @@
+//! `doctor`'s table of what it found on the machine.
+
+use super::page::{PLAIN, Page, STRONG};
+use crate::host::setup::{Nvcc, Setup};
+use crate::outcome::Outcome;
+
+pub fn describe(setup: &Setup, headers: &[Outcome]) -> Page {
+    let mut page = Page::default();
+    let mut row = |label: &str, text: &str| {
+        page.spans(&[(STRONG, &format!("{label:<16} ")), (PLAIN, text)]);
+    };
+    if setup.is_live && setup.nvccs.is_empty() {
+        row("nvcc on PATH", "none");
+    }
+    for (index, nvcc) in setup.nvccs.iter().enumerate() {
+        row(
+            if index == 0 { "nvcc on PATH" } else { "  then" },
+            &describe_nvcc(nvcc),
+        );
+    }
+    for variable in &setup.variables {
+        let toolkit = variable
+            .toolkit
+            .as_ref()
+            .map_or("no toolkit there".to_owned(), |toolkit| toolkit.label());
+        row(
+            variable.name,
+            &format!("{}: {toolkit}", variable.value.display()),
+        );
+    }
+    for runtime in &setup.runtimes {
+        row(
+            runtime.variable,
+            &format!(
+                "{}: runtime of CUDA {}",
+                runtime.folder.display(),
+                runtime.version
+            ),
+        );
+    }
+    match &setup.compiler {
+        Some(compiler) => {
+            let limit = compiler
+                .limit
+                .as_ref()
+                .map(|(limit, _)| format!("; the toolkit takes up to {limit}"))
+                .unwrap_or_default();
+            let (chosen, family) = (&compiler.chosen, compiler.family.name());
+            row(
+                "host compiler",
+                &format!(
+                    "{} (from {}): {family} {}{limit}",
+                    chosen.program.display(),
+                    chosen.named_by,
+                    compiler.major
+                ),
+            );
+        }
+        None if setup.is_live => row(
+            "host compiler",
+            "none that answers; nvcc needs g++ or clang++",
+        ),
+        None => {}
+    }
+    if let Some((wrapper, compiler)) = &setup.mpi_fortran {
+        row(
+            "mpif90",
+            &format!(
+                "{}: runs {}",
+                wrapper.display(),
+                compiler
+                    .as_deref()
+                    .unwrap_or("a compiler that it does not name")
+            ),
+        );
+    }
+    let mut libcs: Vec<String> = headers
+        .iter()
+        .filter_map(|outcome| Some(outcome.libc.as_ref()?.describe()))
+        .collect();
+    libcs.dedup();
+    for libc in libcs {
+        row("C library", &libc);
+    }
+    for outcome in headers {
+        row(
+            "headers",
+            &format!("{}: {}", outcome.toolkit.label(), outcome.state.name()),
+        );
+    }
+    page
+}
+
+fn describe_nvcc(nvcc: &Nvcc) -> String {
+    let real = if nvcc.real_path == nvcc.path {
+        String::new()
+    } else {
+        format!(", really {}", nvcc.real_path.display())
+    };
+    let version = nvcc
+        .version
+        .as_ref()
+        .map_or("does not tell its version".to_owned(), |version| {
+            format!("CUDA {version}")
+        });
+    format!("{}{real}: {version}", nvcc.path.display())
+}

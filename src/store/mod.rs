@@ -1,0 +1,64 @@
+//! Everything that writes.
+
+mod lock;
+mod overlay;
+mod replace;
+
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use crate::error::{Error, ErrorKind, Result};
+pub use lock::Lock;
+pub use overlay::{overlay_in, user_cache, with_overlay_flag, without_overlay_flag};
+pub use replace::{remove_leftovers, replace};
+
+pub fn is_writable(folder: &Path) -> bool {
+    rustix::fs::access(folder, rustix::fs::Access::WRITE_OK).is_ok()
+}
+
+/// Writes a patch file so that a failure leaves an earlier one whole.
+pub fn write_output(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || -> io::Result<()> {
+        // A rename would replace a link, or /dev/stdout, instead of writing to it.
+        if path
+            .symlink_metadata()
+            .is_ok_and(|metadata| !metadata.is_file())
+        {
+            return std::fs::write(path, bytes);
+        }
+        let mut file = tempfile::Builder::new()
+            .permissions(PermissionsExt::from_mode(0o666))
+            .tempfile_in(path.parent().unwrap_or(path))?;
+        file.write_all(bytes)?;
+        file.persist(path)?;
+        Ok(())
+    };
+    write().map_err(|error| write_error(path, &error))
+}
+
+fn write_error(path: &Path, error: &io::Error) -> Error {
+    let (kind, help) = match error.kind() {
+        io::ErrorKind::PermissionDenied => (ErrorKind::Denied, "run as a user who may write there"),
+        io::ErrorKind::ReadOnlyFilesystem => (ErrorKind::ReadOnly, "make the file system writable"),
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => (
+            ErrorKind::Other,
+            "free some space there, then run the command again",
+        ),
+        _ => (
+            ErrorKind::Other,
+            "check the folder and its disk, then run the command again",
+        ),
+    };
+    // tempfile appends the name of its own file, which means nothing to the user.
+    let cause = error.to_string();
+    Error::in_file(
+        path,
+        format!(
+            "cannot write: {}",
+            cause.split(" at path ").next().unwrap_or(&cause)
+        ),
+        help,
+    )
+    .with_kind(kind)
+}
