@@ -11,7 +11,9 @@ use crate::declarations::Unit;
 use crate::error::{Error, REINSTALL, Result};
 use crate::limits;
 use crate::patch::Header;
-use crate::preprocess::{Fault, FileId, Headers, Include, Located, Origin, Preprocessor, Sources};
+use crate::preprocess::{
+    Fault, FileId, Headers, Include, Located, Origin, Preprocessor, Sources, Watch,
+};
 
 /// `__THROW` comes from <features.h>, which nvcc has included by now. musl has none.
 const CUDA_PRELUDE: &str = "#include <features.h>\n#ifndef __THROW\n#define __THROW\n#endif\n";
@@ -103,27 +105,18 @@ impl<'a> Cuda<'a> {
     }
 
     fn run(&mut self, variant: &Variant) -> Result<Unit> {
-        let mut preprocessor =
-            Preprocessor::new(&mut self.sources, &self.includes, &variant.inverted);
+        let watch = Watch {
+            prefix: b"__GLIBC_",
+            inverted: &variant.inverted,
+        };
+        let mut preprocessor = Preprocessor::new(&mut self.sources, &self.includes, Some(watch));
         for file in [variant.prelude].iter().chain(&self.files) {
             preprocessor.run(*file)?;
         }
         let output = preprocessor.finish();
-        for condition in output
-            .conditions
-            .iter()
-            .filter(|condition| self.files.contains(&condition.origin.file))
-        {
-            let is_on_glibc = condition.symbols.iter().any(|symbol| {
-                self.sources
-                    .symbols
-                    .spelling(*symbol)
-                    .starts_with(b"__GLIBC_")
-            });
-            if !is_on_glibc
-                || !self
-                    .glibc_conditions
-                    .insert((variant.prelude, condition.origin))
+        for origin in output.conditions {
+            if !self.files.contains(&origin.file)
+                || !self.glibc_conditions.insert((variant.prelude, origin))
             {
                 continue;
             }
@@ -132,14 +125,11 @@ impl<'a> Cuda<'a> {
                     "more than {} conditions depend on the glibc version",
                     limits::GLIBC_CONDITIONS
                 );
-                return Err(self.sources.explain(Fault {
-                    origin: condition.origin,
-                    cause,
-                }));
+                return Err(self.sources.explain(Fault { origin, cause }));
             }
             self.unvisited.push(Variant {
                 prelude: variant.prelude,
-                inverted: [&variant.inverted[..], &[condition.origin]].concat(),
+                inverted: [&variant.inverted[..], &[origin]].concat(),
             });
         }
         Unit::new(output.tokens, &self.sources)

@@ -28,7 +28,7 @@ impl Libc {
         let mut sources = Sources::default();
         let prelude = predefined::add(&mut sources, place.arch, &["__CUDACC__ 1"], "")?;
         let math = sources.load(&place.math_header, &headers)?;
-        let mut preprocessor = Preprocessor::new(&mut sources, &headers, &[]);
+        let mut preprocessor = Preprocessor::new(&mut sources, &headers, None);
         preprocessor.run(prelude)?;
         preprocessor.run(math)?;
         let version = preprocessor

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::declarations::{Declaration, Ending, Reader, Specifier, Unit};
+use crate::declarations::{Declaration, Ending, Mention, Reader, Specifier, Unit};
 use crate::error::{Error, REINSTALL, Result};
 use crate::mismatch::{Comparison, compare};
 use crate::preprocess::Sources;
@@ -65,36 +65,42 @@ pub fn analyse(mut cuda: Cuda, libc: &Libc) -> Result<Comparison> {
     })
 }
 
-/// CUDA's functions, less those whose declarations all end alike on both sides.
-fn names_in_doubt(cuda: &Cuda, libc: &Libc) -> Names {
-    #[derive(Default)]
-    struct Endings {
-        /// libc declares the name, or a specifier is involved.
-        matter: bool,
-        all_alike: Option<Ending>,
+/// How the declarations of one name end, as far as their tokens tell.
+#[derive(Default)]
+struct Endings {
+    /// libc declares the name, or a specifier is involved.
+    matter: bool,
+    differ: bool,
+    by_overload: FxHashMap<usize, Ending>,
+}
+
+impl Endings {
+    fn add(&mut self, mention: &Mention, matters: bool) {
+        let first = *self
+            .by_overload
+            .entry(mention.floats)
+            .or_insert(mention.ending);
+        self.differ |= mention.ending != first || mention.ending == Ending::Other;
+        self.matter |= matters;
     }
+}
+
+/// CUDA's functions, less those whose declarations plainly end alike on both sides.
+fn names_in_doubt(cuda: &Cuda, libc: &Libc) -> Names {
     let mut by_name: FxHashMap<&[u8], Endings> = FxHashMap::default();
-    for unit in &cuda.passes {
-        for mention in &unit.mentions {
-            let endings = by_name
-                .entry(cuda.sources.symbols.spelling(mention.name))
-                .or_insert(Endings {
-                    matter: false,
-                    all_alike: Some(mention.ending),
-                });
-            endings.all_alike = endings.all_alike.filter(|ending| *ending == mention.ending);
-            endings.matter |= mention.has_specifier;
-        }
+    for mention in cuda.passes.iter().flat_map(|unit| &unit.mentions) {
+        let name = cuda.sources.symbols.spelling(mention.name);
+        by_name
+            .entry(name)
+            .or_default()
+            .add(mention, mention.has_specifier);
     }
     for mention in &libc.unit.mentions {
         if let Some(endings) = by_name.get_mut(libc.sources.symbols.spelling(mention.name)) {
-            endings.all_alike = endings.all_alike.filter(|ending| *ending == mention.ending);
-            endings.matter = true;
+            endings.add(mention, true);
         }
     }
-    by_name.retain(|_, endings| {
-        endings.matter && matches!(endings.all_alike, None | Some(Ending::Other))
-    });
+    by_name.retain(|_, endings| endings.matter && endings.differ);
     by_name.into_keys().map(<[u8]>::to_vec).collect()
 }
 

@@ -14,6 +14,8 @@ pub struct Mention {
     pub head: Range<usize>,
     pub position: usize,
     pub ending: Ending,
+    /// How often the parameter list says `float`. This tells most overloads apart without a parse.
+    pub floats: usize,
     /// The statement holds `noexcept` or `throw`.
     pub has_specifier: bool,
 }
@@ -203,6 +205,10 @@ fn note_mentions(tokens: &[Token], start: usize, symbols: &Symbols, mentions: &m
                     head: start..tokens.len(),
                     position,
                     has_specifier,
+                    floats: tokens[open..close.unwrap_or(open)]
+                        .iter()
+                        .filter(|token| token.symbol == Symbol::FLOAT)
+                        .count(),
                     ending: close
                         .map_or(Ending::Other, |close| ending(&tokens[close + 1..], symbols)),
                 });

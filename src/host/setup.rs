@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use regex::Regex;
+use regex::bytes::Regex;
 
 use super::discover::{self, TOOLKIT_VARIABLES};
 use super::toolkit::distinct;
@@ -308,14 +308,15 @@ fn newest_accepted(host_config: &str, family: Family) -> Option<u32> {
         Family::Clang => ("__clang_major__", "clang"),
     };
     let guard = Regex::new(&format!(
-        r"#if \(?{version} *(>=?) *(\d{{1,3}})\b.*\s+#error -- unsupported {word} version"
+        r"(?-u)#if \(?{version} *(>=?) *(\d{{1,3}})\b.*\s+#error -- unsupported {word} version"
     ))
     .ok()?;
-    let (_, [comparison, number]) = guard.captures(host_config)?.extract();
-    number
+    let (_, [comparison, number]) = guard.captures(host_config.as_bytes())?.extract();
+    str::from_utf8(number)
+        .ok()?
         .parse::<u32>()
         .ok()?
-        .checked_sub(u32::from(comparison == ">="))
+        .checked_sub(u32::from(comparison == b">="))
 }
 
 /// MPICH and Open MPI both answer `-show` with the command that they would run.

@@ -205,6 +205,12 @@ fn shift(value: Value, count: Value, leftwards: bool) -> Value {
 }
 
 fn integer(spelling: &[u8]) -> Option<Value> {
+    if let [digit @ b'0'..=b'9'] = spelling {
+        return Some(Value {
+            bits: i64::from(digit - b'0'),
+            unsigned: false,
+        });
+    }
     let text = str::from_utf8(spelling)
         .ok()?
         .replace('\'', "")

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::lex::kind_of;
-use super::macros::{Macro, Macros};
+use super::macros::{Macro, Macros, State};
 use super::token::{Fault, Kind, Symbol, Symbols, Token};
 use crate::limits;
 
@@ -16,10 +16,9 @@ pub struct Expander {
     pub macros: Macros,
     pub output: Vec<Token>,
     unread: Vec<Token>,
-    /// By symbol: whether that macro's expansion is being rescanned.
-    active: Vec<bool>,
     argument_tokens: Vec<Token>,
     arguments: Vec<Range<usize>>,
+    pasted: Vec<u8>,
     steps: usize,
     depth: usize,
 }
@@ -36,7 +35,9 @@ struct Call<'a> {
 impl Expander {
     /// Appends the expansion of `text` to `output`.
     pub fn expand_text(&mut self, text: &[Token], symbols: &mut Symbols) -> Outcome {
-        self.unread.extend(text.iter().rev());
+        let start = self.output.len();
+        self.output.extend_from_slice(text);
+        self.unread_from_first_macro(start);
         self.rescan(0, false, symbols)
     }
 
@@ -53,6 +54,7 @@ impl Expander {
     }
 
     /// Counts work against the limit that stops runaway macros and includes.
+    #[inline]
     pub fn spend(&mut self, steps: usize, at: Token) -> Outcome {
         self.steps += steps;
         let held = self.output.len() + self.unread.len() + self.argument_tokens.len();
@@ -69,17 +71,27 @@ impl Expander {
                 if in_directive && matches!(token.symbol, Symbol::DEFINED | Symbol::HAS_INCLUDE) {
                     self.copy_operand(floor);
                 }
-            } else if !self.call(token, floor, symbols)? {
+            } else if !self.call(token, floor, in_directive, symbols)? {
                 self.output.push(token);
             }
         }
         Ok(())
     }
 
+    #[inline]
     fn may_expand(&self, token: Token) -> bool {
-        token.kind == Kind::Word
-            && !token.has(Token::FINAL)
-            && self.macros.get(token.symbol).is_some()
+        self.macros.state(token.symbol) == State::Ready && !token.has(Token::FINAL)
+    }
+
+    /// Moves `output[start..]` back to be read, but for leading tokens that rescanning cannot change.
+    #[inline]
+    fn unread_from_first_macro(&mut self, start: usize) {
+        let is_macro = |token: &Token| self.macros.state(token.symbol) != State::Undefined;
+        if let Some(plain) = self.output[start..].iter().position(is_macro) {
+            self.unread
+                .extend(self.output[start + plain..].iter().rev());
+            self.output.truncate(start + plain);
+        }
     }
 
     #[inline]
@@ -89,7 +101,7 @@ impl Expander {
             if token.kind != Kind::EndOfMacro {
                 return Some(token);
             }
-            self.active[token.symbol.0 as usize] = false;
+            self.macros.set_state(token.symbol, State::Ready);
             self.unread.pop();
         }
     }
@@ -98,7 +110,7 @@ impl Expander {
     fn next(&mut self, floor: usize) -> Option<Token> {
         let mut token = self.peek(floor)?;
         self.unread.pop();
-        if self.active.get(token.symbol.0 as usize) == Some(&true) {
+        if self.macros.state(token.symbol) == State::Active {
             token.flags |= Token::FINAL;
         }
         Some(token)
@@ -117,7 +129,13 @@ impl Expander {
     }
 
     /// Replaces the macro `name` by its expansion, unless its argument list is absent.
-    fn call(&mut self, name: Token, floor: usize, symbols: &mut Symbols) -> Outcome<bool> {
+    fn call(
+        &mut self,
+        name: Token,
+        floor: usize,
+        in_directive: bool,
+        symbols: &mut Symbols,
+    ) -> Outcome<bool> {
         let Some(definition) = self.macros.get(name.symbol).map(Rc::clone) else {
             return Ok(false);
         };
@@ -148,17 +166,17 @@ impl Expander {
         self.argument_tokens.truncate(first_token);
         self.inherit_spacing(start, name);
 
-        let index = name.symbol.0 as usize;
-        if self.active.len() <= index {
-            self.active.resize(index + 1, false);
-        }
-        self.active[index] = true;
+        self.macros.set_state(name.symbol, State::Active);
         self.unread.push(Token {
             kind: Kind::EndOfMacro,
             ..name
         });
-        self.unread.extend(self.output[start..].iter().rev());
-        self.output.truncate(start);
+        if in_directive {
+            // A `defined` in the expansion must be seen, to keep its operand from expanding.
+            self.unread.extend(self.output.drain(start..).rev());
+        } else {
+            self.unread_from_first_macro(start);
+        }
         Ok(true)
     }
 
@@ -272,9 +290,13 @@ impl Expander {
     ) -> Outcome {
         let range = self.argument(call, parameter);
         self.spend(range.len(), call.name)?;
-        let argument = &self.argument_tokens[range];
-        if verbatim || !argument.iter().any(|token| self.may_expand(*token)) {
-            self.output.extend_from_slice(argument);
+        let (start, floor) = (self.output.len(), self.unread.len());
+        self.output
+            .extend(self.argument_tokens[range].iter().copied());
+        if !verbatim {
+            self.unread_from_first_macro(start);
+        }
+        if self.unread.len() == floor {
             return Ok(());
         }
         if self.depth == limits::NESTING {
@@ -283,8 +305,6 @@ impl Expander {
                 format!("macro calls nest more than {} deep", limits::NESTING),
             ));
         }
-        let floor = self.unread.len();
-        self.unread.extend(argument.iter().rev());
         self.depth += 1;
         self.rescan(floor, false, symbols)?;
         self.depth -= 1;
@@ -337,15 +357,14 @@ impl Expander {
             return Ok(());
         }
         let right = self.output.remove(seam);
-        let text = [
-            symbols.spelling(left.symbol),
-            symbols.spelling(right.symbol),
-        ]
-        .concat();
-        self.spend(text.len(), call.name)?;
+        self.pasted.clear();
+        self.pasted.extend_from_slice(symbols.spelling(left.symbol));
+        self.pasted
+            .extend_from_slice(symbols.spelling(right.symbol));
+        self.spend(self.pasted.len(), call.name)?;
         let joined = Token {
-            symbol: symbols.intern(&text),
-            kind: kind_of(&text),
+            symbol: symbols.intern(&self.pasted),
+            kind: kind_of(&self.pasted),
             flags: left.flags & Token::SPACED,
             ..left
         };

@@ -12,14 +12,39 @@ pub struct Macro {
     pub body: Vec<Token>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    Undefined,
+    Ready,
+    /// Its expansion is being rescanned, and must not expand it again.
+    Active,
+}
+
 #[derive(Default)]
 pub struct Macros {
+    /// By symbol. It is asked about every token, so it is kept small.
+    states: Vec<State>,
     by_symbol: Vec<Option<Rc<Macro>>>,
 }
 
 impl Macros {
     pub fn get(&self, name: Symbol) -> Option<&Rc<Macro>> {
         self.by_symbol.get(name.0 as usize)?.as_ref()
+    }
+
+    #[inline]
+    pub fn state(&self, name: Symbol) -> State {
+        self.states
+            .get(name.0 as usize)
+            .copied()
+            .unwrap_or(State::Undefined)
+    }
+
+    #[inline]
+    pub fn set_state(&mut self, name: Symbol, state: State) {
+        if let Some(slot) = self.states.get_mut(name.0 as usize) {
+            *slot = state;
+        }
     }
 
     pub fn is_defined(&self, name: Symbol) -> bool {
@@ -30,6 +55,7 @@ impl Macros {
         if let Some(slot) = self.by_symbol.get_mut(name.0 as usize) {
             *slot = None;
         }
+        self.set_state(name, State::Undefined);
     }
 
     /// `definition` is what follows the name in a `#define`.
@@ -49,8 +75,10 @@ impl Macros {
         let index = name.symbol.0 as usize;
         if self.by_symbol.len() <= index {
             self.by_symbol.resize(index + 1, None);
+            self.states.resize(index + 1, State::Undefined);
         }
         self.by_symbol[index] = Some(Rc::new(parsed));
+        self.states[index] = State::Ready;
         Ok(())
     }
 }

@@ -47,26 +47,29 @@ pub trait Headers {
     fn read(&self, path: &Path) -> Result<Arc<[u8]>>;
 }
 
-/// An `#if` or `#elif` that was evaluated, with the symbols that it is written with.
-pub struct Condition {
-    pub origin: Origin,
-    pub symbols: Vec<Symbol>,
+/// Lets a caller explore the arms that a set of macros decides between.
+#[derive(Clone, Copy)]
+pub struct Watch<'a> {
+    /// How the names of those macros start.
+    pub prefix: &'a [u8],
+    /// Conditions that are to come out the other way.
+    pub inverted: &'a [Origin],
 }
 
 pub struct Preprocessed {
     pub tokens: Vec<Token>,
-    pub conditions: Vec<Condition>,
+    /// The conditions that were evaluated and name a watched macro.
+    pub conditions: Vec<Origin>,
 }
 
 pub struct Preprocessor<'a> {
     sources: &'a mut Sources,
     headers: &'a dyn Headers,
-    /// Conditions that are to come out the other way.
-    inverted: &'a [Origin],
+    watch: Option<Watch<'a>>,
     expander: Expander,
     /// Active text that waits for the next change to the macros, so that a call can span an `#if`.
     waiting: Vec<Token>,
-    conditions: Vec<Condition>,
+    conditions: Vec<Origin>,
     resolved: FxHashMap<(Origin, Vec<u8>), Option<FileId>>,
     entered: FxHashSet<FileId>,
     once_only: FxHashSet<FileId>,
@@ -96,11 +99,15 @@ impl From<Fault> for Stop {
 type Outcome<T = ()> = std::result::Result<T, Stop>;
 
 impl<'a> Preprocessor<'a> {
-    pub fn new(sources: &'a mut Sources, headers: &'a dyn Headers, inverted: &'a [Origin]) -> Self {
+    pub fn new(
+        sources: &'a mut Sources,
+        headers: &'a dyn Headers,
+        watch: Option<Watch<'a>>,
+    ) -> Self {
         Self {
             sources,
             headers,
-            inverted,
+            watch,
             expander: Expander::default(),
             waiting: Vec::new(),
             conditions: Vec::new(),
@@ -223,7 +230,7 @@ impl<'a> Preprocessor<'a> {
             b"include" => self.include(name, operands, false)?,
             b"include_next" => self.include(name, operands, true)?,
             b"pragma" if self.sources.symbols.join(operands) == b"once" => {
-                drop(self.once_only.insert(name.file))
+                self.once_only.insert(name.file);
             }
             b"pragma" | b"error" | b"warning" | b"line" | b"ident" => {}
             _ if name.kind == Kind::Number => {}
@@ -250,13 +257,19 @@ impl<'a> Preprocessor<'a> {
                     .map_err(|cause| Fault::at(name, cause))?
             }
         };
-        // Recording has a price too, or one file included over and over would fill the memory.
-        self.expander.spend(8, name)?;
-        self.conditions.push(Condition {
-            origin: name.origin(),
-            symbols: operands.iter().map(|token| token.symbol).collect(),
-        });
-        Ok(holds != self.inverted.contains(&name.origin()))
+        let is_watched = |watch: &Watch| {
+            operands.iter().any(|token| {
+                self.sources
+                    .symbols
+                    .spelling(token.symbol)
+                    .starts_with(watch.prefix)
+            })
+        };
+        let Some(watch) = self.watch.filter(is_watched) else {
+            return Ok(holds);
+        };
+        self.conditions.push(name.origin());
+        Ok(holds != watch.inverted.contains(&name.origin()))
     }
 
     /// Replaces each `defined` and `__has_include`, with its operand, by 0 or 1.

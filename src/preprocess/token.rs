@@ -1,6 +1,9 @@
 //! Tokens, and the table that gives each spelling a number.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 /// A spelling. A one-byte spelling has that byte as its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,19 +31,23 @@ known_symbols! {
         HAS_INCLUDE = "__has_include", VA_ARGS = "__VA_ARGS__", TRUE = "true",
         EXTERN = "extern", C_LINKAGE = "\"C\"", NAMESPACE = "namespace", TEMPLATE = "template",
         TYPEDEF = "typedef", USING = "using", NOEXCEPT = "noexcept", THROW = "throw",
+        FLOAT = "float",
     }
 }
 
 pub struct Symbols {
-    numbers: FxHashMap<Box<[u8]>, Symbol>,
+    numbers: HashTable<Symbol>,
+    /// All spellings end to end, and where each ends.
     text: Vec<u8>,
-    ends: Vec<usize>,
+    ends: Vec<u32>,
 }
 
 impl Default for Symbols {
     fn default() -> Self {
+        /// About as many as glibc's <math.h> has.
+        const EXPECTED: usize = 3_500;
         let mut symbols = Self {
-            numbers: FxHashMap::default(),
+            numbers: HashTable::with_capacity(EXPECTED),
             text: (0..=u8::MAX).collect(),
             ends: (0..=256).collect(),
         };
@@ -51,24 +58,37 @@ impl Default for Symbols {
     }
 }
 
+#[inline]
+fn spelling<'a>(text: &'a [u8], ends: &[u32], symbol: Symbol) -> &'a [u8] {
+    let index = symbol.0 as usize;
+    &text[ends[index] as usize..ends[index + 1] as usize]
+}
+
 impl Symbols {
-    pub fn intern(&mut self, spelling: &[u8]) -> Symbol {
-        if let [byte] = spelling {
+    #[inline]
+    pub fn intern(&mut self, written: &[u8]) -> Symbol {
+        if let [byte] = written {
             return Symbol(u32::from(*byte));
         }
-        if let Some(symbol) = self.numbers.get(spelling) {
+        let hash = FxBuildHasher.hash_one(written);
+        if let Some(symbol) = self
+            .numbers
+            .find(hash, |symbol| self.spelling(*symbol) == written)
+        {
             return *symbol;
         }
         let symbol = Symbol(self.ends.len() as u32 - 1);
-        self.text.extend_from_slice(spelling);
-        self.ends.push(self.text.len());
-        self.numbers.insert(spelling.into(), symbol);
+        self.text.extend_from_slice(written);
+        self.ends.push(self.text.len() as u32);
+        self.numbers.insert_unique(hash, symbol, |symbol| {
+            FxBuildHasher.hash_one(spelling(&self.text, &self.ends, *symbol))
+        });
         symbol
     }
 
+    #[inline]
     pub fn spelling(&self, symbol: Symbol) -> &[u8] {
-        let index = symbol.0 as usize;
-        &self.text[self.ends[index]..self.ends[index + 1]]
+        spelling(&self.text, &self.ends, symbol)
     }
 
     /// The tokens as text, with a space wherever they were written with one.

@@ -23,7 +23,7 @@ pub fn describe(page: &mut Page, verb: Verb, outcome: &Outcome) {
     }
     match &outcome.verification {
         Some(verification) if verification.passed => {
-            drop(page.labelled(GOOD, "verified", "nvcc compiles a test kernel"))
+            page.labelled(GOOD, "verified", "nvcc compiles a test kernel");
         }
         Some(verification) if outcome.error.is_none() => {
             verification_failure(page, verification, outcome.state == State::Mismatched)
