@@ -7,6 +7,8 @@ pub const FILES: usize = 1_000;
 pub const TOTAL_BYTES: usize = 32 << 20;
 /// Tokens in those files, and again in what they expand to.
 pub const TOKENS: usize = 1_500_000;
+/// Bytes in one word or literal.
+pub const TOKEN_BYTES: usize = 4_096;
 /// Tokens moved while expanding macros and following includes.
 pub const STEPS: usize = 10_000_000;
 /// Depth of conditionals, includes, brackets and macro arguments.

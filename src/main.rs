@@ -11,6 +11,8 @@ mod outcome;
 mod patch;
 mod preprocess;
 mod report;
+#[cfg(test)]
+mod seeded;
 mod store;
 mod text;
 

@@ -4,6 +4,7 @@
 //! function promises not to throw, each of CUDA's must.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use crate::declarations::{Declaration, Site, Specifier};
 
@@ -30,6 +31,20 @@ pub struct Damage {
 pub struct Comparison {
     pub mismatches: Vec<Mismatch>,
     pub damage: BTreeSet<Damage>,
+}
+
+impl Comparison {
+    /// Where `file` needs specifiers.
+    pub fn offsets_in(&self, file: &Path) -> BTreeSet<usize> {
+        let lacking = self
+            .mismatches
+            .iter()
+            .flat_map(|mismatch| &mismatch.lacking);
+        lacking
+            .filter(|declaration| declaration.site.file == file)
+            .filter_map(|declaration| declaration.specifier_offset)
+            .collect()
+    }
 }
 
 type ByFunction<'a> = BTreeMap<(&'a str, &'a [String]), Vec<&'a Declaration>>;

@@ -1,7 +1,5 @@
 //! The steps from headers to fixed headers, which `check`, `apply`, `generate` and `exec` share.
 
-use std::collections::BTreeSet;
-
 use super::context::Context;
 use crate::declarations::Site;
 use crate::error::{Error, Result};
@@ -84,18 +82,8 @@ pub fn fix(context: &Context, outcome: &Outcome, headers: &[Header]) -> Result<V
     if outcome.comparison.mismatches.is_empty() {
         return Ok(headers.to_vec());
     }
-    let mend = |header: &Header| {
-        let lacking = outcome
-            .comparison
-            .mismatches
-            .iter()
-            .flat_map(|mismatch| &mismatch.lacking);
-        let offsets: BTreeSet<usize> = lacking
-            .filter(|declaration| declaration.site.file == header.path)
-            .filter_map(|declaration| declaration.specifier_offset)
-            .collect();
-        header.with_specifiers(&offsets)
-    };
+    let mend =
+        |header: &Header| header.with_specifiers(&outcome.comparison.offsets_in(&header.path));
     let fixed = headers.iter().map(mend).collect::<Result<Vec<_>>>()?;
 
     let (_, remaining) = context.compare(&outcome.toolkit, &fixed)?;

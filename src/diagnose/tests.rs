@@ -1,1 +1,185 @@
+use proptest::prelude::*;
 
+use super::rules::RULES;
+use super::{Finding, explain};
+use crate::seeded;
+
+fn findings(log: &str) -> Vec<Finding> {
+    explain(log.as_bytes()).unwrap()
+}
+
+/// Everything but the evidence, which quotes the log as it arrived.
+fn conclusions(log: &str) -> Vec<Finding> {
+    findings(log)
+        .into_iter()
+        .map(|finding| Finding {
+            evidence: Vec::new(),
+            ..finding
+        })
+        .collect()
+}
+
+fn said(finding: &Finding) -> String {
+    let fixes = finding.fixes.iter().flat_map(|fix| {
+        [
+            fix.advice.as_str(),
+            fix.command.as_deref().unwrap_or_default(),
+        ]
+    });
+    let certainty = if finding.is_certain {
+        "certain"
+    } else {
+        "likely"
+    };
+    [certainty, &finding.cause]
+        .into_iter()
+        .chain(fixes)
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+#[test]
+fn each_rule_matches_its_samples_and_no_look_alike() {
+    for rule in RULES {
+        assert!(
+            !rule.must_match.is_empty() && !rule.must_not_match.is_empty(),
+            "{}",
+            rule.id
+        );
+        for (log, words) in rule.must_match {
+            let found = findings(log);
+            assert_eq!(
+                found.iter().map(|finding| finding.id).collect::<Vec<_>>(),
+                [rule.id],
+                "{log}"
+            );
+            assert!(
+                said(&found[0]).contains(words),
+                "{log}\nshould say {words:?}:\n{}",
+                said(&found[0])
+            );
+        }
+        for log in rule.must_not_match {
+            assert_eq!(findings(log), [], "{log}");
+        }
+    }
+}
+
+#[test]
+fn a_message_is_found_wherever_a_window_ends() {
+    let message = "nvlink error : Undefined reference to\n'_Z1fv' in 'a.o'\n";
+    let filler = "compiling one more file of the project, which goes on for a bit\n";
+    for lines in (3966..3970).chain(4094..4098) {
+        let found = findings(&(filler.repeat(lines) + message + &filler.repeat(200)));
+        assert_eq!(
+            found[0]
+                .evidence
+                .iter()
+                .map(|evidence| evidence.line)
+                .collect::<Vec<_>>(),
+            [Some(lines + 1)]
+        );
+        assert!(found[0].cause.starts_with("a.o uses f()"));
+    }
+}
+
+/// What can happen to a log on its way, in the order in which it would.
+#[derive(Clone, Debug)]
+struct Journey {
+    reflow_width: Option<usize>,
+    colors: bool,
+    forum_quotes: bool,
+    forum_underscores: bool,
+    prefixes: Vec<&'static str>,
+    crlf: bool,
+}
+
+fn journeys() -> impl Strategy<Value = Journey> {
+    let prefix = prop::sample::select(
+        &[
+            "[cmake] ",
+            "    ",
+            "cargo:warning=",
+            "#24 23.05 ",
+            "2026-01-02T03:04:05.6789012Z ",
+            "[12:00:01] ",
+            "> ",
+            "  │ ",
+        ][..],
+    );
+    (
+        prop::option::of(20..100usize),
+        any::<[bool; 4]>(),
+        prop::collection::vec(prefix, 0..4),
+    )
+        .prop_map(
+            |(reflow_width, [colors, forum_quotes, forum_underscores, crlf], prefixes)| Journey {
+                reflow_width,
+                colors,
+                forum_quotes,
+                forum_underscores,
+                prefixes,
+                crlf,
+            },
+        )
+}
+
+impl Journey {
+    fn carry(&self, log: &str) -> String {
+        let mut log = self
+            .reflow_width
+            .map_or(log.to_owned(), |width| reflowed(log, width));
+        if self.forum_quotes {
+            log = log
+                .replace(" \"", " “")
+                .replace('"', "”")
+                .replace('`', "")
+                .replace('\'', "’");
+        }
+        if self.forum_underscores {
+            log = log
+                .replace("__cuda", "cuda")
+                .replace("_Z", "Z")
+                .replace("binding_", "binding")
+                .replace("cudafor_", "cudafor");
+        }
+        if self.colors {
+            log = log
+                .replace("error", "\x1b[01;31m\x1b[Kerror\x1b[m\x1b[K")
+                .replace("cuda", "\x1b[1mcuda\x1b[0m");
+        }
+        log.lines()
+            .map(|line| {
+                format!(
+                    "{}{line}{}\n",
+                    self.prefixes.concat(),
+                    if self.crlf { "\r" } else { "" }
+                )
+            })
+            .collect()
+    }
+}
+
+/// As CMake does it, which also puts several messages on one line.
+fn reflowed(log: &str, width: usize) -> String {
+    let mut lines = vec![String::new()];
+    for word in log.split_whitespace() {
+        if lines.last().unwrap().len() + word.len() > width {
+            lines.push(" ".to_owned());
+        }
+        *lines.last_mut().unwrap() += &format!(" {word}");
+    }
+    lines.join("\n")
+}
+
+proptest! {
+    #![proptest_config(seeded::cases(300))]
+
+    #[test]
+    fn wrapping_a_log_changes_no_finding(
+        log in prop::sample::select(RULES.iter().flat_map(|rule| rule.must_match.iter().map(|(log, _)| log).chain(rule.must_not_match)).collect::<Vec<_>>()),
+        journey in journeys(),
+    ) {
+        prop_assert_eq!(conclusions(&journey.carry(log)), conclusions(log), "{}", journey.carry(log));
+    }
+}

@@ -1,1 +1,62 @@
+use std::collections::BTreeSet;
+use std::path::Path;
 
+use proptest::prelude::*;
+
+use super::{HEADER_NAMES, Header, History, PatchFile, changes, render};
+use crate::seeded;
+
+/// Bytes with every kind of line end, and many equal lines for a diff to go astray on.
+fn headers() -> impl Strategy<Value = Header> {
+    let pieces: &[&[u8]] = &[
+        b"f(x)",
+        b";",
+        b" ",
+        b"\n",
+        b"\n",
+        b"\r\n",
+        b"\r",
+        b"\xe9",
+        b"\xef\xbb\xbf",
+        b"-- a/x\n",
+        b"@@",
+        b"\\",
+        b"# sha256 ",
+    ];
+    prop::collection::vec(prop::sample::select(pieces), 0..60).prop_map(|pieces| Header {
+        name: HEADER_NAMES[0],
+        path: "crt/math_functions.h".into(),
+        bytes: [&pieces.concat()[..], b"g()"].concat().into(),
+    })
+}
+
+/// Some of the offsets after a `)`.
+fn sites(header: &Header, chosen: u64) -> BTreeSet<usize> {
+    let all = header
+        .bytes
+        .iter()
+        .enumerate()
+        .filter(|(_, byte)| **byte == b')')
+        .map(|(offset, _)| offset + 1);
+    all.enumerate()
+        .filter(|(index, _)| chosen >> index & 1 == 1)
+        .map(|(_, offset)| offset)
+        .collect()
+}
+
+proptest! {
+    #![proptest_config(seeded::cases(2_000))]
+
+    #[test]
+    fn the_stamp_and_the_patch_file_both_restore_every_byte(original in headers(), chosen: u64) {
+        let offsets = sites(&original, chosen | 1);
+        let patched = original.with_specifiers(&offsets).unwrap();
+        let layers = patched.layers().unwrap();
+        prop_assert_eq!((&layers.base.bytes, &layers.offsets, layers.history), (&original.bytes, &offsets, History::Patched));
+
+        let (before, after) = ([original], [patched]);
+        let file = PatchFile::parse(Path::new("fix.patch"), &render(&changes(&before, &after))).unwrap();
+        prop_assert_eq!(&file.apply(&before).unwrap()[0].bytes, &after[0].bytes);
+        prop_assert_eq!(&file.revert(&after).unwrap()[0].bytes, &before[0].bytes);
+    }
+}

@@ -326,7 +326,7 @@ impl Expander {
         }
         text.push(b'"');
         let literal = Token {
-            symbol: symbols.intern(&text),
+            symbol: intern_bounded(&text, symbols, call.name)?,
             kind: Kind::Literal,
             ..parameter
         };
@@ -363,7 +363,7 @@ impl Expander {
             .extend_from_slice(symbols.spelling(right.symbol));
         self.spend(self.pasted.len(), call.name)?;
         let joined = Token {
-            symbol: symbols.intern(&self.pasted),
+            symbol: intern_bounded(&self.pasted, symbols, call.name)?,
             kind: kind_of(&self.pasted),
             flags: left.flags & Token::SPACED,
             ..left
@@ -371,6 +371,19 @@ impl Expander {
         self.output[seam - 1] = joined.generated_by(call.name);
         Ok(())
     }
+}
+
+fn intern_bounded(text: &[u8], symbols: &mut Symbols, call: Token) -> Outcome<Symbol> {
+    if text.len() > limits::TOKEN_BYTES {
+        return Err(Fault::at(
+            call,
+            format!(
+                "this macro makes a word or literal longer than {} bytes",
+                limits::TOKEN_BYTES
+            ),
+        ));
+    }
+    Ok(symbols.intern(text))
 }
 
 #[cold]

@@ -65,7 +65,17 @@ pub fn lex(
                 format!("the headers hold more than {} tokens", limits::TOKENS),
             ));
         }
+        let start = lexer.at;
         let token = lexer.token(&gap, symbols);
+        if lexer.at - start > limits::TOKEN_BYTES {
+            return Err(lexer.fault(
+                start,
+                format!(
+                    "this word or literal is longer than {} bytes",
+                    limits::TOKEN_BYTES
+                ),
+            ));
+        }
         lexed.push(token, gap.new_line || lexed.tokens.is_empty());
     }
 }

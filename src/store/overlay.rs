@@ -18,7 +18,7 @@ pub fn user_cache() -> Result<PathBuf> {
     let configured = variable("XDG_CACHE_HOME")
         .map(PathBuf::from)
         .filter(|folder| folder.is_absolute());
-    let cache = configured.or_else(|| Some(std::env::home_dir()?.join(".cache")));
+    let cache = configured.or_else(|| Some(Path::new(&variable("HOME")?).join(".cache")));
     let cache = cache.ok_or_else(|| {
         Error::new(
             "there is no cache folder for the fixed headers",
