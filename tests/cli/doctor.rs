@@ -1,0 +1,142 @@
+//! `doctor` on set-ups made of scripts that only state a version.
+
+use crate::*;
+
+fn install_tool(prefix: &Path, name: &str, release: &str) {
+    script(
+        &prefix.join("bin").join(name),
+        &format!("echo 'Cuda compilation tools, release {release}, V{release}.1'"),
+    );
+}
+
+fn install_gcc(system: &System, name: &str, major: u32) {
+    script(
+        &system.path("bin").join(name),
+        &format!("echo '#define __GNUC__ {major}'"),
+    );
+}
+
+/// A sound set-up with CUDA 12.8, and a CUDA 11.5 in `old` that nothing points to.
+fn set_up() -> System {
+    let system = System::new();
+    system.use_glibc(36);
+    edit(
+        &system.add_toolkit("old/include").join("cuda_runtime_api.h"),
+        "12080",
+        "11050",
+    );
+    for (prefix, release) in [(CUDA, "12.8"), ("old", "11.5")] {
+        for name in ["nvcc", "ptxas", "nvlink"] {
+            install_tool(&system.path(prefix), name, release);
+        }
+        write(
+            &system
+                .path(prefix)
+                .join(format!("lib64/libcudart.so.{release}.1")),
+            "",
+        );
+    }
+    install_gcc(&system, "gcc", 14);
+    system
+}
+
+fn doctor(system: &System, path: &[&str]) -> Command {
+    let mut command = tool("doctor --sysroot");
+    let folders = path.iter().map(|prefix| system.path(prefix).join("bin"));
+    command.arg(&system.root).env(
+        "PATH",
+        std::env::join_paths(folders.chain([system.path("bin")])).unwrap(),
+    );
+    command.env("CUDA_HOME", system.path(CUDA));
+    command
+}
+
+#[test]
+fn a_sound_set_up_is_listed_without_findings() {
+    let system = set_up();
+    script(
+        &system.path("bin/mpif90"),
+        "echo nvfortran -I/opt/mpi -lmpi",
+    );
+    let before = snapshot(&system.root);
+    let mut command = doctor(&system, &[CUDA, "old"]);
+    let ran = command
+        .env("LD_LIBRARY_PATH", system.path(CUDA).join("lib64"))
+        .exits(0)
+        .says("found nothing wrong");
+    ran.says("nvcc: CUDA 12.8")
+        .says("nvcc: CUDA 11.5")
+        .says("gcc 14")
+        .says("glibc 2.36")
+        .says("compatible")
+        .says("runs nvfortran");
+    let document = command.arg("--json").exits(0).json();
+    assert_eq!(
+        column(&document["setup"]["nvcc"], "version"),
+        ["12.8", "11.5"]
+    );
+    assert_eq!(snapshot(&system.root), before);
+}
+
+#[test]
+fn mixed_toolkits_are_found_three_ways() {
+    let system = set_up();
+    let only_finding = |command: &mut Command| {
+        let ran = command.arg("--json").exits(1);
+        assert_eq!(ran.finding_ids(), ["mixed-toolkits"]);
+        ran
+    };
+    only_finding(&mut doctor(&system, &["old", CUDA]))
+        .says("nvcc 11.5 shadows the CUDA 12.8")
+        .says(format!("{CUDA}/bin:"));
+    let libraries = format!("{}:/opt/mine", system.path("old/lib64").display());
+    only_finding(doctor(&system, &[CUDA]).env("LIBRARY_PATH", libraries))
+        .says("export LIBRARY_PATH=/opt/mine");
+    install_tool(&system.path(CUDA), "ptxas", "12.4");
+    only_finding(&mut doctor(&system, &[CUDA])).says("ptxas (12.4)");
+}
+
+#[test]
+fn a_host_compiler_past_the_limit_is_found() {
+    let system = set_up();
+    install_gcc(&system, "gcc", 15);
+    install_gcc(&system, "g++-13", 13);
+    doctor(&system, &[CUDA])
+        .exits(1)
+        .says("unsupported-host-compiler")
+        .says("up to 14")
+        .says("CUDAHOSTCXX=g++-13");
+    doctor(&system, &[CUDA])
+        .env("NVCC_CCBIN", "g++-13")
+        .exits(0);
+    script(
+        &system.path("bin/clang++"),
+        "echo '#define __GNUC__ 4'; echo '#define __clang_major__ 20'",
+    );
+    doctor(&system, &[CUDA])
+        .args(["--ccbin", "clang++"])
+        .exits(1)
+        .says("clang up to 19");
+}
+
+#[test]
+fn the_header_clash_and_an_unfinished_edit_are_told_apart() {
+    let system = set_up();
+    system.use_glibc(43);
+    assert_eq!(
+        doctor(&system, &[CUDA])
+            .arg("--json")
+            .exits(1)
+            .finding_ids(),
+        ["noexcept-mismatch"]
+    );
+    edit(
+        &system.header(H),
+        "cospi(double x);",
+        "cospi(double x) noexcept;",
+    );
+    assert_eq!(
+        system.tool("doctor --json").exits(1).finding_ids(),
+        ["incomplete-header-edit"]
+    );
+}
