@@ -1,0 +1,222 @@
+//! Times the tool beside the programs that it stands in for, and prints the tables of
+//! `docs/performance.md`. It needs what `tests/real/install` installs, g++, patch and GNU time.
+
+#[allow(dead_code, reason = "the suites' assertions are not needed here")]
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use support::*;
+
+const ROUNDS: usize = 41;
+
+struct Case {
+    name: &'static str,
+    command: Command,
+    exit_code: i32,
+    /// Puts things back after each run, untimed.
+    reset: Option<Command>,
+    milliseconds: Vec<f64>,
+}
+
+impl Case {
+    fn new(name: &'static str, mut command: Command, exit_code: i32) -> Self {
+        command.stdout(Stdio::null()).stderr(Stdio::null());
+        Self {
+            name,
+            command,
+            exit_code,
+            reset: None,
+            milliseconds: Vec::new(),
+        }
+    }
+
+    fn time(&mut self) {
+        let start = Instant::now();
+        let status = self.command.status().unwrap();
+        self.milliseconds.push(start.elapsed().as_secs_f64() * 1e3);
+        assert_eq!(status.code(), Some(self.exit_code), "{:?}", self.command);
+        self.reset.iter_mut().for_each(|reset| drop(reset.exits(0)));
+    }
+
+    fn median(&mut self) -> f64 {
+        self.milliseconds.sort_by(f64::total_cmp);
+        self.milliseconds[self.milliseconds.len() / 2]
+    }
+
+    fn print_row(&mut self) {
+        let mut timed = isolated("time");
+        timed
+            .args(["-f", "%M"])
+            .arg(self.command.get_program())
+            .args(self.command.get_args());
+        let kibibytes: f64 = timed
+            .exits(self.exit_code)
+            .stderr
+            .lines()
+            .last()
+            .unwrap()
+            .parse()
+            .unwrap();
+        self.reset.iter_mut().for_each(|reset| drop(reset.exits(0)));
+        println!(
+            "| {} | {:.1} ms | {:.0} MB |",
+            self.name,
+            self.median(),
+            kibibytes * 1024.0 / 1e6
+        );
+    }
+}
+
+fn command(program: impl AsRef<Path>, arguments: &str, paths: &[&Path]) -> Command {
+    let mut command = isolated(program.as_ref());
+    command.args(arguments.split(' ')).args(paths);
+    command
+}
+
+/// A system for `--root`, with CUDA 12.8's headers and glibc 2.43's, each `times` over.
+fn system(folder: &Path, sysroot: &Path, times: usize) -> PathBuf {
+    let root = folder.join(times.to_string());
+    copy(sysroot, &root);
+    let crt = root.join("opt/cuda/include/crt");
+    copy(&project("target/real/headers/12.8.93/include/crt"), &crt);
+    let mathcalls = ["x86_64-linux-gnu/bits", "bits"]
+        .map(|bits| root.join("usr/include").join(bits).join("mathcalls.h"))
+        .into_iter()
+        .find(|path| path.exists())
+        .unwrap();
+    for path in [crt.join(H), crt.join(HPP), mathcalls] {
+        // Each copy gets an include guard of its own.
+        let copy =
+            |index| text(&path).replace("(__MATH_FUNCTIONS_H", &format!("(__COPY_{index}_H"));
+        let further: String = (1..times).map(copy).collect();
+        write(
+            &path,
+            text(&path) + &further.replace("#include \"math_functions.hpp\"", ""),
+        );
+    }
+    root
+}
+
+fn main() {
+    // `cargo test --all-targets` runs benchmarks too, without this flag.
+    if !std::env::args().any(|argument| argument == "--bench") {
+        println!("run this with `cargo bench`");
+        return;
+    }
+    let tool = env!("CARGO_BIN_EXE_cuda-hdrfix");
+    let folder = scratch_in(&project("target"));
+    let work = folder.path();
+    let sysroot = ["glibc-2.43", "public-2.43"]
+        .map(|name| project("target/real/sysroots").join(name))
+        .into_iter()
+        .find(|path| path.exists())
+        .expect("run tests/real/install first");
+    let (real, tenfold) = (system(work, &sysroot, 1), system(work, &sysroot, 10));
+    let cuda = project("target/real/cuda/12.8");
+    let with_sysroot = format!("--sysroot={}", sysroot.display());
+    write(&work.join("k.cu"), "__global__ void kernel() {}\n");
+    write(&work.join("m.cpp"), "#include <math.h>\n");
+
+    let mut cases = [
+        Case::new(
+            "`cuda-hdrfix check`",
+            command(tool, "check --cuda", &[&cuda, with_sysroot.as_ref()]),
+            1,
+        ),
+        Case {
+            reset: Some(command(tool, "revert --root", &[&real])),
+            ..Case::new(
+                "`cuda-hdrfix apply`",
+                command(tool, "apply --root", &[&real]),
+                0,
+            )
+        },
+        Case::new(
+            "`nvcc -c` of an empty kernel, failing",
+            command(
+                cuda.join("bin/nvcc"),
+                "-c -o /dev/null -Xcompiler",
+                &[with_sysroot.as_ref(), &work.join("k.cu")],
+            ),
+            2,
+        ),
+        Case::new(
+            "`g++ -E` of `<math.h>`",
+            command("g++", "-E", &[with_sysroot.as_ref(), &work.join("m.cpp")]),
+            0,
+        ),
+        Case::new(
+            "`patch --dry-run`",
+            command(
+                "patch",
+                "--dry-run -p1 -d",
+                &[
+                    &real.join("opt/cuda/include"),
+                    "-i".as_ref(),
+                    &project("patches/cuda-12.8.61.patch"),
+                ],
+            ),
+            0,
+        ),
+        Case::new(
+            "`check`, headers ten times the size",
+            command(tool, "check --root", &[&tenfold]),
+            1,
+        ),
+    ];
+    // Taking turns spreads any drift in the machine's speed over all alike.
+    for _ in 0..ROUNDS {
+        cases.iter_mut().for_each(Case::time);
+    }
+    println!("| command | median | peak memory |\n|---|---|---|");
+    cases.iter_mut().for_each(Case::print_row);
+    explain_large_logs(tool, work);
+    let [check, _, nvcc, _, _, large] = cases.each_mut().map(Case::median);
+    println!(
+        "\ncheck is {:.0} times faster than nvcc; ten times the headers take {:.1} times as long",
+        nvcc / check,
+        large / check
+    );
+    refuse_bad_headers(tool, &real);
+}
+
+fn explain_large_logs(tool: &str, work: &Path) {
+    let compiling = |index| {
+        format!(
+            "[{index}/999999] /opt/cuda/bin/nvcc -I/opt/cuda/include -O2 -c /src/kernels/file{index}.cu -o file{index}.o\n"
+        )
+    };
+    let failing = |_| "main.cu:(.text+0x1c): undefined reference to `cudaMalloc'\n".to_owned();
+    let logs: [(_, &dyn Fn(usize) -> String, _); 2] = [
+        ("`explain`, 100 MB of compile commands", &compiling, 0),
+        ("`explain`, 100 MB of link errors", &failing, 1),
+    ];
+    for (name, line, exit_code) in logs {
+        let log: Vec<u8> = (0..)
+            .flat_map(|index| line(index).into_bytes())
+            .take(100_000_000)
+            .collect();
+        write(&work.join("log"), log);
+        let mut case = Case::new(
+            name,
+            command(tool, "explain", &[&work.join("log")]),
+            exit_code,
+        );
+        (0..3).for_each(|_| case.time());
+        case.print_row();
+    }
+}
+
+fn refuse_bad_headers(tool: &str, root: &Path) {
+    println!("\n| bad header | median | peak memory |\n|---|---|---|");
+    for (name, bytes, _) in bad_headers() {
+        write(&root.join("opt/cuda/include/crt").join(HPP), bytes);
+        let mut case = Case::new(name, command(tool, "check --root", &[root]), 2);
+        (0..3).for_each(|_| case.time());
+        case.print_row();
+    }
+}

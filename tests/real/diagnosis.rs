@@ -1,0 +1,412 @@
+//! Provokes each failure, checks the finding, follows its advice, and builds again.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::*;
+
+/// CUDA 12.8 on this machine's own glibc, with a program whose device code is in two files.
+fn two_files() -> Bench {
+    let bench = Bench::new("12.8");
+    bench.tool("2.43", "apply").exits(0);
+    write(
+        &bench.work.join("lib.cu"),
+        "__device__ int twice(int x) { return 2 * x; }\n",
+    );
+    write(
+        &bench.work.join("use.cu"),
+        "__device__ int twice(int);\n__global__ void k(int *x) { *x = twice(*x); }\nint main(int n, char **) { if (n > 9) k<<<1, 1>>>(0); }\n",
+    );
+    bench
+}
+
+/// The only finding for the output of `commands`, which must fail.
+#[track_caller]
+fn explained(bench: &Bench, commands: &str, id: &str) -> Value {
+    let failure = bench.shell(&format!("exec 2>&1; {commands}")).run();
+    assert_ne!(failure.code, Some(0), "{commands} succeeded");
+    write(&bench.work.join("log"), &failure.stdout);
+    let ran = tool("explain --json").arg(bench.work.join("log")).run();
+    assert_eq!(ran.finding_ids(), [id], "{commands}\n{}", failure.stdout);
+    ran.json()["findings"][0].clone()
+}
+
+#[track_caller]
+fn cause_has(finding: &Value, words: &str) {
+    assert!(
+        finding["cause"].as_str().unwrap().contains(words),
+        "{finding:#}"
+    );
+}
+
+fn command(finding: &Value, index: usize) -> &str {
+    finding["commands"][index].as_str().unwrap()
+}
+
+fn nvcc_of(release: &str) -> String {
+    cache("cuda")
+        .join(release)
+        .join("bin/nvcc")
+        .display()
+        .to_string()
+}
+
+#[test]
+fn the_header_clash_from_nvcc_and_cmake() {
+    for (release, build) in [
+        ("12.0", "nvcc -ccbin $CUDAHOSTCXX -c k.cu"),
+        ("12.8", "cmake -B build"),
+    ] {
+        let bench = Bench::new(release);
+        write(
+            &bench.work.join("CMakeLists.txt"),
+            "cmake_minimum_required(VERSION 3.18)\nproject(k CUDA)\n",
+        );
+        let host = format!("export CUDAHOSTCXX={}", bench.host("2.43", "g++").display());
+        let finding = explained(&bench, &format!("{host}; {build}"), "noexcept-mismatch");
+        cause_has(&finding, &ALL_SIX.join(", "));
+        let doctor = format!("{host}; cuda-hdrfix doctor --json");
+        assert_eq!(
+            bench.shell(&doctor).exits(1).finding_ids(),
+            ["noexcept-mismatch"]
+        );
+        bench
+            .shell(&format!(
+                "{}; {host}; nvcc -ccbin $CUDAHOSTCXX -c k.cu",
+                command(&finding, 0)
+            ))
+            .exits(0);
+        bench.shell(&doctor).exits(0);
+    }
+}
+
+#[test]
+fn an_incomplete_edit_from_each_compiler() {
+    let externs = r"s/^(extern .* (sin|cos)pif?\((double|float) x\));/\1 noexcept;/";
+    let overload = r"s/^(.* float sinpi\(const float a\));/\1 noexcept;/";
+    for (line, compiler) in [(externs, "g++"), (externs, "clang++"), (overload, "g++")] {
+        let bench = Bench::new("12.8");
+        sed(&bench.crt.join(H), &[line.to_owned()]);
+        let build = format!("nvcc -ccbin 2.36/{compiler} -c k.cu");
+        let finding = explained(&bench, &build, "incomplete-header-edit");
+        bench
+            .shell(&format!("{}; {build}", command(&finding, 0)))
+            .exits(0);
+    }
+}
+
+#[test]
+fn a_library_from_a_newer_toolkit_in_each_of_nvlinks_wordings() {
+    for (old, new, words) in [
+        ("12.8", "12.9", "is from CUDA 12.9, but nvcc in"),
+        ("12.0", "13.0", "CUDA 13"),
+        ("12.4", "13.0", "CUDA 13"),
+        ("12.8", "13.0", "CUDA 13"),
+    ] {
+        let bench = two_files();
+        let newer = cache("cuda").join(new);
+        bench
+            .shell(&format!("{} -arch=sm_75 -dc lib.cu use.cu", nvcc_of(new)))
+            .exits(0);
+        let link = format!(
+            "nvcc -v -arch=sm_75 -dlink lib.o use.o -I{}/include",
+            newer.display()
+        );
+        let older = format!(
+            "PATH={}:$PATH",
+            Path::new(&nvcc_of(old)).parent().unwrap().display()
+        );
+        let finding = explained(&bench, &format!("{older}; {link}"), "mixed-toolkits");
+        cause_has(&finding, words);
+        bench
+            .shell(&format!("{older}; {}; {link}", command(&finding, 0)))
+            .exits(0);
+    }
+}
+
+#[test]
+fn headers_or_ptx_from_another_toolkit() {
+    let bench = two_files();
+    let build = format!("nvcc -c k.cu -I{}/include", cache("cuda/13.0").display());
+    let finding = explained(&bench, &build, "mixed-toolkits");
+    bench
+        .shell(&format!("{}; {build}", command(&finding, 0)))
+        .exits(0);
+
+    write(
+        &bench.work.join("cccl.cu"),
+        "#include <cuda/std/type_traits>\n",
+    );
+    let include = cache("cuda/13.0/include");
+    explained(
+        &bench,
+        &format!("{} -c cccl.cu -I{}", nvcc_of("13.2"), include.display()),
+        "mixed-toolkits",
+    );
+
+    let finding = explained(
+        &bench,
+        &format!("{} -ptx k.cu; nvcc -cubin k.ptx", nvcc_of("12.9")),
+        "mixed-toolkits",
+    );
+    cause_has(&finding, "PTX 8.8, but ptxas knows only 8.7");
+    bench.shell("nvcc -ptx k.cu; nvcc -cubin k.ptx").exits(0);
+}
+
+#[test]
+fn a_device_symbol_in_a_shared_library_or_without_dc() {
+    let bench = two_files();
+    let finding = explained(&bench, "nvcc use.cu lib.cu", "unresolved-device-symbol");
+    bench
+        .shell(&command(&finding, 0).replace("...", "use.cu lib.cu"))
+        .exits(0);
+
+    let project = "cmake_minimum_required(VERSION 3.18)\nproject(k CUDA)\nset(CMAKE_CUDA_SEPARABLE_COMPILATION ON)\nadd_library(lib SHARED lib.cu)\nadd_executable(use use.cu)\ntarget_link_libraries(use lib)\n";
+    write(&bench.work.join("CMakeLists.txt"), project);
+    let build = "cmake -B build -DCMAKE_CUDA_ARCHITECTURES=75; cmake --build build";
+    cause_has(
+        &explained(&bench, build, "unresolved-device-symbol"),
+        "uses twice(int)",
+    );
+    edit(&bench.work.join("CMakeLists.txt"), "SHARED", "STATIC");
+    bench.shell(build).exits(0);
+}
+
+#[test]
+fn a_missing_device_link_and_runtime_from_each_linker() {
+    let bench = two_files();
+    let home = bench.work.join("home");
+    link_tree(
+        &bench.cuda.join("targets/x86_64-linux/lib"),
+        &home.join("lib64"),
+    );
+    let cuda_home = format!("export CUDA_HOME={}", home.display());
+    bench.shell("nvcc -dc use.cu lib.cu; nvcc -c k.cu").exits(0);
+    for linker in ["bfd", "gold", "lld", "mold"] {
+        let link = format!("g++ -fuse-ld={linker}");
+        let runtime = explained(&bench, &format!("{link} k.o"), "missing-cuda-runtime");
+        let runtime = command(&runtime, 0);
+        explained(
+            &bench,
+            &format!("{link} k.o -lcudart"),
+            "missing-cuda-runtime",
+        );
+        let finding = explained(
+            &bench,
+            &format!("{cuda_home}; {link} use.o lib.o {runtime}"),
+            "missing-device-link",
+        );
+        let device_link = command(&finding, 0).replace("OBJECTS", "use.o lib.o");
+        bench.shell(&format!("{cuda_home}; {link} k.o {runtime}; {device_link}; {link} use.o lib.o dlink.o {runtime}")).exits(0);
+    }
+
+    write(
+        &bench.work.join("main.c"),
+        "int f(void); int main(void) { return f(); }\n",
+    );
+    write(
+        &bench.work.join("f.cu"),
+        "extern \"C\" int f() { return cudaFree(0); }\n",
+    );
+    bench
+        .shell("nvcc -shared -Xcompiler -fPIC -cudart shared f.cu -o libf.so")
+        .exits(0);
+    let finding = explained(&bench, "gcc main.c ./libf.so", "missing-cuda-runtime");
+    bench
+        .shell(&format!(
+            "{cuda_home}; {}; gcc main.c ./libf.so",
+            command(&finding, 0)
+        ))
+        .exits(0);
+}
+
+#[test]
+fn an_old_runtime_found_first() {
+    let bench = two_files();
+    write(
+        &bench.work.join("old.c"),
+        "int cudaFree(void *p) { return 0; }\n",
+    );
+    write(
+        &bench.work.join("pool.c"),
+        "int cudaFree(void *), cudaMallocManaged();\nint main(void) { return cudaFree(0) + cudaMallocManaged(); }\n",
+    );
+    // No toolkit old enough can be installed, so a library with only the old function stands in.
+    bench.shell("mkdir old; gcc -shared -fPIC old.c -o old/libcudart.so; gcc -shared -fPIC pool.c -o libpool.so").exits(0);
+    let current = bench.cuda.join("targets/x86_64-linux/lib");
+    let link = |folders: &str| format!("gcc ./libpool.so -Wl,--no-as-needed {folders} -lcudart");
+    let old_first = link(&format!("-Lold -L{}", current.display()));
+    let finding = explained(&bench, &old_first, "old-cuda-runtime");
+    bench
+        .shell(&format!("{old_first} {}", command(&finding, 0)))
+        .run()
+        .says("old/libcudart.so");
+    bench
+        .shell(&link(&format!("-L{} -Lold", current.display())))
+        .exits(0);
+}
+
+#[test]
+fn too_much_static_data() {
+    let bench = two_files();
+    write(
+        &bench.work.join("big.cu"),
+        "double a[1 << 28], b[1 << 28];\nint main(int n, char **) { return a[n] + b[n]; }\n",
+    );
+    for linker in ["bfd", "gold", "lld", "mold"] {
+        explained(
+            &bench,
+            &format!("nvcc big.cu -Xcompiler -fuse-ld={linker}"),
+            "static-data-too-large",
+        );
+    }
+    let finding = explained(&bench, "nvcc big.cu", "static-data-too-large");
+    bench
+        .shell(&command(&finding, 1).replace("...", "big.cu"))
+        .exits(0);
+}
+
+#[test]
+fn a_host_compiler_that_is_too_new() {
+    let root = scratch();
+    debian_with_cuda(root.path());
+    link_tree(&cache("cuda/12.4"), &root.path().join("opt/cuda"));
+    link_tree(&cache("conda-compiler"), &root.path().join("conda"));
+    copy(&binary(), &root.path().join("usr/bin/cuda-hdrfix"));
+    script(
+        &root.path().join("usr/bin/g++-13"),
+        "exec /conda/bin/x86_64-conda-linux-gnu-g++ \"$@\"",
+    );
+    let run = |commands: &str| {
+        inside(
+            root.path(),
+            &format!(
+                "export PATH=/opt/cuda/bin:$PATH; cuda-hdrfix apply -q >/dev/null; {commands}"
+            ),
+        )
+    };
+    for diagnose in [
+        "nvcc -c k.cu 2>&1 | cuda-hdrfix explain --json",
+        "cuda-hdrfix doctor --json",
+    ] {
+        let ran = run(diagnose).exits(1);
+        assert_eq!(ran.finding_ids(), ["unsupported-host-compiler"]);
+        run(&format!(
+            "{}; nvcc -c k.cu; cuda-hdrfix doctor",
+            command(&ran.json()["findings"][0], 0)
+        ))
+        .exits(0);
+    }
+}
+
+#[test]
+fn types_that_an_old_toolkit_does_not_know() {
+    let root = scratch();
+    link_tree(&cache("systems/compiler"), root.path());
+    link_tree(&cache("cuda/12.0"), &root.path().join("opt/cuda"));
+    link_tree(&cache("conda-compiler"), &root.path().join("conda"));
+    copy(&binary(), &root.path().join("usr/bin/cuda-hdrfix"));
+    write(&root.path().join("k.cu"), KERNEL);
+    script(
+        &root.path().join("usr/bin/g++-12"),
+        "exec /conda/bin/x86_64-conda-linux-gnu-g++ \"$@\"",
+    );
+    let build = "/opt/cuda/bin/nvcc -allow-unsupported-compiler -c k.cu";
+    let ran = inside(
+        root.path(),
+        &format!("cuda-hdrfix apply >/dev/null; {build} 2>&1 | cuda-hdrfix explain --json"),
+    )
+    .exits(1);
+    assert_eq!(ran.finding_ids(), ["unsupported-libc-types"]);
+    inside(
+        root.path(),
+        &format!("{}; {build}", command(&ran.json()["findings"][0], 0)),
+    )
+    .exits(0);
+}
+
+#[test]
+fn a_gpu_that_the_toolkit_does_not_know() {
+    let bench = two_files();
+    for (release, options, words, advised) in [
+        ("12.4", "-arch=sm_120", "needs CUDA 12.8", "-arch=sm_120"),
+        ("13.0", "-arch=sm_61", "13.0 dropped", "-arch=sm_61"),
+        (
+            "12.8",
+            "-gencode arch=compute_,code=sm_",
+            "found no GPU",
+            "-arch=sm_75",
+        ),
+    ] {
+        cause_has(
+            &explained(
+                &bench,
+                &format!("{} -c k.cu {options}", nvcc_of(release)),
+                "unsupported-gpu-arch",
+            ),
+            words,
+        );
+        bench.shell(&format!("nvcc -c k.cu {advised}")).exits(0);
+    }
+}
+
+#[test]
+fn doctor_on_real_toolkits() {
+    for release in ["12.0", "12.8", "13.0", "13.5"] {
+        let bench = Bench::new(release);
+        let sound = format!(
+            "CUDA_HOME={} cuda-hdrfix doctor --ccbin 2.36/g++",
+            bench.cuda.display()
+        );
+        bench
+            .shell(&sound)
+            .exits(0)
+            .says(format!("nvcc: CUDA {release}"))
+            .says("the toolkit takes up to 1");
+    }
+    let bench = two_files();
+    let other = cache("cuda/13.2");
+    for variables in [
+        format!("CUDA_HOME={}", other.display()),
+        format!("LD_LIBRARY_PATH={}/lib", other.display()),
+    ] {
+        let ran = bench
+            .shell(&format!("{variables} cuda-hdrfix doctor --json"))
+            .exits(1);
+        assert_eq!(ran.finding_ids(), ["mixed-toolkits"]);
+        bench
+            .shell(&format!(
+                "export {variables}; {}; cuda-hdrfix doctor; nvcc -c k.cu",
+                command(&ran.json()["findings"][0], 0)
+            ))
+            .exits(0);
+    }
+}
+
+#[test]
+fn doctor_on_wheels_of_different_releases() {
+    let folder = scratch();
+    let run = |commands: &str| {
+        let activate = format!(
+            "test -d bin || python3 -m venv .; . bin/activate; PATH=$(echo $PWD/lib/*/site-packages)/nvidia/cu13/bin:{}:$PATH",
+            cache("bin").display()
+        );
+        let mut command = std::process::Command::new("bash");
+        command
+            .args(["-ec", &format!("{activate}; {commands}")])
+            .current_dir(&folder);
+        command
+    };
+    write(&folder.path().join("k.cu"), KERNEL);
+    run("pip install --no-deps nvidia-cuda-nvcc==13.2.86 nvidia-cuda-crt==13.0.88 nvidia-nvvm==13.5.37 'nvidia-cuda-runtime==13.2.*' 'nvidia-cuda-cccl==13.2.*'").exits(0);
+    assert_ne!(run("nvcc -c k.cu").run().code, Some(0));
+    let ran = run("cuda-hdrfix doctor --json")
+        .exits(1)
+        .says("crt headers (13.0), nvvm (13.5)");
+    run(&format!(
+        "{}; cuda-hdrfix doctor; nvcc -c k.cu",
+        command(&ran.json()["findings"][0], 0)
+    ))
+    .exits(0);
+}

@@ -1,0 +1,208 @@
+//! Conda and uv environments, system folders, and builds without root.
+
+use std::os::unix::fs::{MetadataExt, chown};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::Command;
+
+use crate::*;
+
+/// `variable` is what activating the environment at `prefix` sets.
+fn patches_only_this_environment(
+    variable: &str,
+    prefix: &Path,
+    toolkit: &Path,
+    package_cache: &Path,
+) {
+    let listing = || {
+        isolated("find")
+            .arg(package_cache)
+            .args([
+                "-name",
+                "math_functions.h*",
+                "-exec",
+                "sha256sum",
+                "{}",
+                "+",
+            ])
+            .exits(0)
+            .stdout
+    };
+    let header = ["include", "targets/x86_64-linux/include"]
+        .map(|include| toolkit.join(include).join("crt").join(H))
+        .into_iter()
+        .find(|header| header.exists())
+        .unwrap();
+    let (cached, before) = (listing(), header.metadata().unwrap());
+    assert!(cached.contains(H) && (header.is_symlink() || before.nlink() > 1));
+
+    let found = tool("check --json --sysroot")
+        .arg(sysroot("2.43"))
+        .env(variable, prefix)
+        .exits(1)
+        .json();
+    assert_eq!(
+        found["toolkits"][0]["include_dir"],
+        header.ancestors().nth(2).unwrap().to_str().unwrap()
+    );
+    tool("apply --cuda")
+        .arg(toolkit.join("bin/nvcc"))
+        .arg("--sysroot")
+        .arg(sysroot("2.43"))
+        .exits(0);
+    let after = header.symlink_metadata().unwrap();
+    assert_eq!(
+        (after.mode(), after.uid(), after.nlink()),
+        (before.mode(), before.uid(), 1)
+    );
+    assert!(text(&header).contains("cuda-hdrfix"));
+    assert_eq!(listing(), cached);
+}
+
+#[test]
+fn micromambas_cache_is_left_alone() {
+    for mode in [None, Some("--always-softlink")] {
+        let folder = scratch();
+        let prefix = folder.path().join("environment");
+        let mut create = Command::new("micromamba");
+        create.args("create --quiet --yes --override-channels --channel conda-forge cuda-nvcc-impl=12.8.93 cuda-version=12.8".split(' '));
+        create
+            .args(mode)
+            .arg("--root-prefix")
+            .arg(cache("mamba"))
+            .arg("--prefix")
+            .arg(&prefix)
+            .exits(0);
+        patches_only_this_environment("CONDA_PREFIX", &prefix, &prefix, &cache("mamba/pkgs"));
+    }
+}
+
+#[test]
+fn uvs_cache_is_left_alone() {
+    for mode in ["hardlink", "symlink"] {
+        let folder = scratch();
+        let prefix = folder.path().join("environment");
+        let uv = |arguments: &str| {
+            let mut command = Command::new(cache("python-tools/bin/uv"));
+            command
+                .args(arguments.split(' '))
+                .env("UV_CACHE_DIR", cache("uv"))
+                .env("VIRTUAL_ENV", &prefix)
+                .current_dir(&folder)
+                .exits(0)
+        };
+        uv("venv --no-python-downloads environment");
+        uv(&format!(
+            "pip install --no-deps --link-mode {mode} nvidia-cuda-nvcc==13.0.88 nvidia-cuda-crt==13.0.88"
+        ));
+        let toolkit = isolated("find")
+            .arg(&prefix)
+            .args(["-name", "cu13"])
+            .exits(0)
+            .stdout;
+        patches_only_this_environment(
+            "VIRTUAL_ENV",
+            &prefix,
+            Path::new(toolkit.trim()),
+            &cache("uv"),
+        );
+    }
+}
+
+#[test]
+fn an_activated_conda_environment_with_its_old_sysroot_is_no_alarm() {
+    let root = scratch();
+    link_tree(&cache("systems/compiler"), root.path());
+    link_tree(&cache("conda-compiler"), &root.path().join("conda"));
+    copy(&binary(), &root.path().join("usr/bin/cuda-hdrfix"));
+    let on_path = "export CONDA_PREFIX=/conda PATH=/conda/bin:$PATH";
+    inside(
+        root.path(),
+        &format!("{on_path}; cuda-hdrfix check --verify"),
+    )
+    .exits(1)
+    .says("glibc 2.41")
+    .says("not verified");
+    let activated = format!(
+        "{on_path} NVCC_PREPEND_FLAGS=' -ccbin=/conda/bin/x86_64-conda-linux-gnu-c++'; cuda-hdrfix check --verify"
+    );
+    inside(root.path(), &activated)
+        .exits(0)
+        .says("sysroot/usr/include (used by /conda/bin")
+        .says("verified");
+}
+
+#[test]
+fn a_system_include_folder_really_masks_the_clash_from_gxx_only() {
+    let bench = Bench::new("12.8");
+    let system = bench.work.join("system");
+    link_tree(&sysroot("2.41"), &system);
+    let include = bench.crt.parent().unwrap();
+    link_tree(include, &system.join("usr/include"));
+    std::fs::remove_dir_all(include).unwrap();
+    for (name, program) in [("g++", "g++"), ("clang++", "clang++-19")] {
+        script(
+            &bench.host("debian", name),
+            &format!("exec {program} --sysroot={} \"$@\"", system.display()),
+        );
+    }
+    assert_eq!(
+        tool("apply --json --root").arg(&system).exits(0).toolkit()["state"],
+        "masked"
+    );
+    bench.nvcc("debian", "-c k.cu").exits(0);
+    let failure = bench.nvcc_with("debian", "clang++", "-c k.cu").run();
+    write(&bench.work.join("log"), failure.output());
+    assert_eq!(
+        bench
+            .tool("2.41", "explain --json log")
+            .exits(1)
+            .finding_ids(),
+        ["noexcept-mismatch"]
+    );
+
+    tool("apply --cuda /usr/include --root")
+        .arg(&system)
+        .exits(0);
+    bench.nvcc_with("debian", "clang++", "-c k.cu").exits(0);
+}
+
+#[test]
+fn an_unprivileged_user_builds_through_the_overlay() {
+    for release in ["12.8", "13.0"] {
+        let bench = Bench::new(release);
+        let original = bench.headers();
+        chown(&bench.work, Some(NOBODY), Some(NOBODY)).unwrap();
+        let project =
+            "cmake_minimum_required(VERSION 3.18)\nproject(k CUDA)\nadd_library(k STATIC k.cu)\n";
+        write(&bench.work.join("CMakeLists.txt"), project);
+        let as_user = |commands: &str| {
+            let mut shell = bench.shell(commands);
+            shell
+                .uid(NOBODY)
+                .gid(NOBODY)
+                .env("HOME", bench.work.join("my home"));
+            shell.env(
+                "NVCC_PREPEND_FLAGS",
+                format!("-ccbin {}", bench.host("2.43", "g++").display()),
+            );
+            shell
+        };
+        as_user("nvcc -c k.cu || exit 1")
+            .exits(1)
+            .says("exception specification");
+        as_user("cuda-hdrfix apply")
+            .exits(2)
+            .says("sudo ")
+            .says("--ccbin")
+            .says("cuda-hdrfix exec");
+        as_user("cuda-hdrfix exec -- nvcc -c k.cu").exits(0);
+        as_user("eval \"$(cuda-hdrfix env)\"; nvcc -c k.cu").exits(0);
+        as_user("cmake -B broken || exit 1").exits(1);
+        // The sysroot has no libraries to link CMake's test program with.
+        let configure = "cmake -B build -DCMAKE_CUDA_ARCHITECTURES=75 -DCMAKE_CUDA_FLAGS='-Xlinker --sysroot=/ -L/usr/lib/x86_64-linux-gnu -Xcompiler -B/usr/lib/x86_64-linux-gnu'";
+        as_user(&format!("export LIBRARY_PATH={}/lib; cuda-hdrfix exec -- {configure}; cuda-hdrfix exec -- cmake --build build", bench.cuda.display())).exits(0);
+        assert!(bench.work.join("build/libk.a").exists());
+        assert_eq!(bench.headers(), original);
+    }
+}

@@ -1,0 +1,68 @@
+//! Each way to install the tool, followed by the main job outside the checkout.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::*;
+
+fn does_the_main_job(program: &Path) {
+    let bench = Bench::new("12.8");
+    isolated(program)
+        .args(bench.tool("2.43", "apply").get_args())
+        .current_dir(&bench.work)
+        .exits(0);
+    bench.nvcc("2.43", "-c k.cu").exits(0);
+}
+
+#[test]
+fn the_wheel_finds_its_own_environments_cuda() {
+    let folder = scratch();
+    Command::new("python3")
+        .args(["-m", "venv"])
+        .arg(folder.path())
+        .exits(0);
+    let mut pip = Command::new(folder.path().join("bin/pip"));
+    pip.args(["install", "--no-deps", "nvidia-cuda-crt==13.0.88"])
+        .arg(artifact(".whl"))
+        .exits(0);
+    let program = folder.path().join("bin/cuda-hdrfix");
+    let found = isolated(&program)
+        .args(["check", "--json", "--sysroot"])
+        .arg(sysroot("2.43"))
+        .exits(1)
+        .json();
+    assert!(Path::new(found["toolkits"][0]["include_dir"].as_str().unwrap()).starts_with(&folder));
+    assert_eq!(found["toolkits"][0]["cuda_version"], "13.0");
+    does_the_main_job(&program);
+}
+
+#[test]
+fn cargo_installs_from_a_packaged_crate_and_from_git() {
+    let folder = scratch();
+    let cargo = |arguments: &str| {
+        let mut command = Command::new(env!("CARGO"));
+        command
+            .args(arguments.split(' '))
+            .env("CARGO_TARGET_DIR", cache("cargo-install"))
+            .current_dir(&folder);
+        command
+    };
+    let name = concat!("cuda-hdrfix-", env!("CARGO_PKG_VERSION"));
+    cargo("package --locked --allow-dirty --no-verify --manifest-path")
+        .arg(project("Cargo.toml"))
+        .exits(0);
+    isolated("tar")
+        .arg("-xf")
+        .arg(cache(&format!("cargo-install/package/{name}.crate")))
+        .current_dir(&folder)
+        .exits(0);
+    cargo("install --locked --debug --root from-crate --path")
+        .arg(name)
+        .exits(0);
+    cargo("install --locked --debug --root from-git cuda-hdrfix --git")
+        .arg(format!("file://{}", project("").display()))
+        .exits(0);
+    for root in ["from-crate", "from-git"] {
+        does_the_main_job(&folder.path().join(root).join("bin/cuda-hdrfix"));
+    }
+}

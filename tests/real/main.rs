@@ -1,0 +1,18 @@
+//! The release build on real toolkits, compilers and package managers. `tests/real/run` runs it.
+
+mod diagnosis;
+mod environments;
+mod faults;
+mod hand_edits;
+mod images;
+mod installing;
+mod matrix;
+mod packages;
+mod patches;
+#[path = "../support/mod.rs"]
+mod support;
+mod toolchain;
+mod verify;
+
+use support::*;
+use toolchain::*;

@@ -1,0 +1,279 @@
+//! The life cycle of the three packages, under their real package managers in a chroot.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::*;
+
+const CUDA: &str = "usr/local/cuda-12";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Manager {
+    Dpkg,
+    Rpm,
+    Pacman,
+}
+
+struct Machine {
+    manager: Manager,
+    root: PathBuf,
+    folder: tempfile::TempDir,
+}
+
+impl Machine {
+    /// With these files in /packages: `tool`, `cuda-1` (12.8), `cuda-2` (13.2), `libc-1` (2.41) and `libc-2` (2.43).
+    fn new(manager: Manager) -> Self {
+        let folder = scratch();
+        let machine = Self {
+            manager,
+            root: folder.path().join("root"),
+            folder,
+        };
+        isolated("cp")
+            .arg("-a")
+            .args([&cache("systems/packagers"), &machine.root])
+            .exits(0);
+        write(
+            &machine.root.join("etc/pacman.conf"),
+            "[options]\nArchitecture = auto\nSigLevel = Never\n",
+        );
+        fs::create_dir_all(machine.root.join("var/lib/pacman")).unwrap();
+        copy(&artifact(machine.extension()), &machine.file("tool"));
+
+        for (version, headers) in [(1, "headers/12.8.93"), (2, "cuda/13.2")] {
+            machine.pack("cuda", version, |files| {
+                copy(
+                    &cache(headers).join("include/crt"),
+                    &files.join(CUDA).join("include/crt"),
+                )
+            });
+        }
+        for (version, glibc) in [(1, "2.41"), (2, "2.43")] {
+            machine.pack("libc", version, |files| {
+                machine.lay_out_libc(glibc, &files.join("usr/include"))
+            });
+        }
+        machine
+    }
+
+    /// Multiarch for Debian, and flat for the others.
+    fn lay_out_libc(&self, glibc: &str, include: &Path) {
+        let from = sysroot(glibc).join("usr/include");
+        let own = if self.manager == Manager::Dpkg {
+            include.join("x86_64-linux-gnu")
+        } else {
+            include.to_owned()
+        };
+        for name in ["bits", "sys", "gnu"] {
+            let source = [from.join("x86_64-linux-gnu").join(name), from.join(name)]
+                .into_iter()
+                .find(|source| source.exists());
+            copy(&source.unwrap(), &own.join(name));
+        }
+        for name in ["math.h", "features.h", "features-time64.h", "stdc-predef.h"] {
+            copy(&from.join(name), &include.join(name));
+        }
+    }
+
+    fn extension(&self) -> &str {
+        match self.manager {
+            Manager::Dpkg => ".deb",
+            Manager::Rpm => ".rpm",
+            Manager::Pacman => ".pkg.tar.zst",
+        }
+    }
+
+    fn file(&self, name: &str) -> PathBuf {
+        self.root
+            .join(format!("packages/{name}{}", self.extension()))
+    }
+
+    fn pack(&self, name: &str, version: u32, fill: impl Fn(&Path)) {
+        let work = self.folder.path().join(format!("{name}-{version}"));
+        fill(&work.join("files"));
+        let (description, text, build) = match self.manager {
+            Manager::Dpkg => (
+                "files/DEBIAN/control",
+                format!(
+                    "Package: dummy-{name}\nVersion: {version}\nArchitecture: all\nMaintainer: none\nDescription: dummy\n"
+                ),
+                r#"(cd files && find usr -type f -exec md5sum {} + >DEBIAN/md5sums); dpkg-deb -Znone --build files "$0""#,
+            ),
+            Manager::Rpm => (
+                "spec",
+                format!(
+                    "Name: dummy-{name}\nVersion: {version}\nRelease: 1\nSummary: dummy\nLicense: none\nBuildArch: noarch\n%description\n%install\ncp -a %{{_topdir}}/files/. %{{buildroot}}\n%files\n/usr/*/*\n"
+                ),
+                r#"rpmbuild -bb --define "_topdir $PWD" --define "_dbpath $PWD/database" spec; cp RPMS/*/*.rpm "$0""#,
+            ),
+            Manager::Pacman => (
+                "files/.PKGINFO",
+                format!("pkgname = dummy-{name}\npkgver = {version}-1\narch = any\n"),
+                r#"bsdtar --zstd -cf "$0" -C files .PKGINFO usr"#,
+            ),
+        };
+        write(&work.join(description), text);
+        isolated("sh")
+            .args(["-ec", build])
+            .arg(self.file(&format!("{name}-{version}")))
+            .current_dir(work)
+            .exits(0);
+    }
+
+    /// The lines that the hooks print. The transaction itself must succeed.
+    fn transact(&self, command: &str) -> Vec<String> {
+        let output = inside(&self.root, command).exits(0).output();
+        output
+            .lines()
+            .filter(|line| {
+                line.starts_with("cuda-hdrfix:")
+                    || line.starts_with("warning: cuda-hdrfix could")
+                    || line.starts_with("error")
+            })
+            .map(str::to_owned)
+            .collect()
+    }
+
+    fn install(&self, names: &str) -> Vec<String> {
+        let files: Vec<String> = names
+            .split(' ')
+            .map(|name| format!("/packages/{name}{}", self.extension()))
+            .collect();
+        let command = match self.manager {
+            Manager::Dpkg => "dpkg -i",
+            // Debian's /bin/sh is not in rpm's database.
+            Manager::Rpm => "rpm -U --nodeps --replacepkgs --oldpackage",
+            Manager::Pacman => "pacman -U --noconfirm",
+        };
+        self.transact(&format!("{command} {}", files.join(" ")))
+    }
+
+    fn remove(&self, name: &str) -> Vec<String> {
+        let command = match self.manager {
+            Manager::Dpkg => "dpkg -r",
+            Manager::Rpm => "rpm -e",
+            Manager::Pacman => "pacman -R --noconfirm",
+        };
+        self.transact(&format!("{command} {name}"))
+    }
+
+    fn crt(&self) -> PathBuf {
+        self.root.join(CUDA).join("include/crt")
+    }
+
+    fn patched_functions(&self) -> usize {
+        text(&self.crt().join(HPP))
+            .lines()
+            .filter(|line| line.starts_with("__func__") && line.contains("HDRFIX"))
+            .count()
+    }
+}
+
+#[track_caller]
+fn one_line(lines: Vec<String>, words: &str) {
+    assert!(lines.len() == 1 && lines[0].contains(words), "{lines:?}");
+}
+
+#[track_caller]
+fn silent(lines: Vec<String>) {
+    assert_eq!(lines, [""; 0]);
+}
+
+fn life_cycle(manager: Manager) {
+    let machine = Machine::new(manager);
+    let pristine = snapshot(&cache("headers/12.8.93/include/crt"));
+
+    // The tool first, then CUDA with no libc headers, then those.
+    silent(machine.install("tool"));
+    inside(&machine.root, "cd /usr/share; ls zsh/*/_cuda-hdrfix fish/*/cuda-hdrfix.fish bash-completion/*/cuda-hdrfix; zcat man/man1/cuda-hdrfix.1.gz").exits(0).says("SYNOPSIS");
+    silent(machine.install("cuda-1"));
+    one_line(machine.install("libc-1"), "patched CUDA");
+    assert_eq!(machine.patched_functions(), 4);
+
+    one_line(machine.install("cuda-1"), "for glibc 2.41");
+    one_line(machine.install("libc-2"), "for glibc 2.43 (rsqrt, rsqrtf)");
+    assert_eq!(machine.patched_functions(), 6);
+    match manager {
+        Manager::Dpkg => drop(
+            inside(&machine.root, "dpkg --verify dummy-cuda")
+                .run()
+                .says("??5??????"),
+        ),
+        Manager::Rpm => drop(
+            inside(&machine.root, "rpm -V --nodeps dummy-cuda")
+                .run()
+                .says("S.5....T."),
+        ),
+        Manager::Pacman => {}
+    }
+
+    // An upgrade of the tool does not revert, which would print two lines.
+    silent(machine.install("tool"));
+    silent(machine.install("cuda-2"));
+    assert_eq!(
+        snapshot(&machine.crt()),
+        snapshot(&cache("cuda/13.2/include/crt"))
+    );
+    one_line(machine.install("cuda-1"), "patched CUDA");
+    silent(machine.remove("dummy-cuda"));
+    assert!(!machine.root.join(CUDA).exists());
+
+    one_line(machine.install("cuda-1"), "patched CUDA");
+    one_line(machine.remove("cuda-hdrfix"), "reverted CUDA");
+    assert_eq!(snapshot(&machine.crt()), pristine);
+    one_line(machine.install("tool"), "patched CUDA");
+    assert_eq!(machine.patched_functions(), 6);
+
+    let opt_out = machine.root.join("etc/cuda-hdrfix/no-hooks");
+    write(&opt_out, "");
+    silent(machine.install("cuda-1"));
+    assert_eq!(snapshot(&machine.crt()), pristine);
+    fs::remove_file(opt_out).unwrap();
+
+    // A failure warns, and neither installing nor removing is blocked.
+    machine.install("libc-2");
+    edit(&machine.crt().join(H), "format 1", "format 9");
+    for lines in [machine.install("libc-1"), machine.remove("cuda-hdrfix")] {
+        assert!(
+            lines
+                .iter()
+                .any(|line| line.starts_with("warning: cuda-hdrfix could not")),
+            "{lines:?}"
+        );
+    }
+    assert!(!machine.root.join("usr/bin/cuda-hdrfix").exists());
+}
+
+#[test]
+fn dpkg_life_cycle() {
+    life_cycle(Manager::Dpkg);
+}
+
+#[test]
+fn rpm_life_cycle() {
+    life_cycle(Manager::Rpm);
+}
+
+#[test]
+fn pacman_life_cycle() {
+    life_cycle(Manager::Pacman);
+}
+
+#[test]
+fn installing_into_another_root_leaves_the_host_alone() {
+    let host = Machine::new(Manager::Dpkg);
+    host.install("libc-2 cuda-1");
+    let before = snapshot(&host.crt());
+    let dpkg = "mkdir -p /other/var/lib/dpkg; dpkg --root /other --force-script-chrootless";
+    one_line(
+        host.transact(&format!(
+            "{dpkg} -i /packages/tool.deb /packages/libc-1.deb /packages/cuda-1.deb"
+        )),
+        "patched CUDA in /other/",
+    );
+    one_line(
+        host.transact(&format!("{dpkg} -r cuda-hdrfix")),
+        "reverted CUDA in /other/",
+    );
+    assert_eq!(snapshot(&host.crt()), before);
+}

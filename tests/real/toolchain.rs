@@ -1,0 +1,185 @@
+//! The installed toolkits and sysroots, and throw-away copies of them.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::support::*;
+
+pub const GLIBCS: [&str; 3] = ["2.36", "2.41", "2.43"];
+
+/// Calls all six functions on both sides, and the `float` overloads.
+pub const KERNEL: &str = r#"
+#include <cmath>
+#include <cstdio>
+__host__ __device__ double all(double x) {
+    float f = x;
+    return sinpi(x) + cospi(x) + rsqrt(x) + sinpif(f) + cospif(f) + rsqrtf(f) + sinpi(f) + rsqrt(f);
+}
+__global__ void kernel(double *x) { *x = all(*x); }
+int main(int count, char **) { std::printf("%.4f\n", all(0.25 * count)); }
+"#;
+
+pub fn cache(path: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("REAL_CACHE").expect("run this suite with tests/real/run"))
+        .join(path)
+}
+
+pub fn scratch() -> tempfile::TempDir {
+    scratch_in(&cache("scratch"))
+}
+
+pub fn binary() -> PathBuf {
+    cache("bin/cuda-hdrfix")
+}
+
+pub fn tool(arguments: &str) -> Command {
+    let mut command = isolated(binary());
+    command.args(arguments.split_whitespace());
+    command
+}
+
+/// The one from the folder of sysroots, or else the public one.
+pub fn sysroot(glibc: &str) -> PathBuf {
+    let given = cache(&format!("sysroots/glibc-{glibc}"));
+    if given.exists() {
+        given
+    } else {
+        cache(&format!("sysroots/public-{glibc}"))
+    }
+}
+
+/// The file in `target/dist` whose name has this ending.
+pub fn artifact(ending: &str) -> PathBuf {
+    let files = std::fs::read_dir(project("target/dist"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    files
+        .filter(|path| path.to_str().unwrap().ends_with(ending))
+        .max()
+        .unwrap()
+}
+
+/// The affected releases, each with whether its nvcc is installed.
+pub fn releases() -> Vec<(&'static str, bool)> {
+    let rows = include_str!("releases")
+        .lines()
+        .filter(|line| !line.starts_with('#'));
+    rows.map(|row| (row.split(' ').next().unwrap(), !row.ends_with('-')))
+        .collect()
+}
+
+/// Hard links make it cheap, and are safe as long as nothing writes in place.
+pub fn link_tree(from: &Path, to: &Path) {
+    std::fs::create_dir_all(to.parent().unwrap()).unwrap();
+    isolated("cp").arg("-alT").args([from, to]).exits(0);
+}
+
+/// A copy of one toolkit, beside a folder to build in.
+pub struct Bench {
+    pub cuda: PathBuf,
+    pub crt: PathBuf,
+    pub work: PathBuf,
+    _folder: tempfile::TempDir,
+}
+
+impl Bench {
+    pub fn new(release: &str) -> Self {
+        let folder = scratch();
+        let (cuda, work) = (folder.path().join("cuda"), folder.path().join("work"));
+        link_tree(&cache("cuda").join(release).canonicalize().unwrap(), &cuda);
+        write(&work.join("k.cu"), KERNEL);
+        for glibc in GLIBCS {
+            let sysroot = sysroot(glibc);
+            for (name, program) in [("g++", "g++"), ("clang++", "clang++-19")] {
+                script(
+                    &work.join(glibc).join(name),
+                    &format!("exec {program} --sysroot={} \"$@\"", sysroot.display()),
+                );
+            }
+        }
+        let include = ["targets/x86_64-linux/include", "include"]
+            .map(|include| cuda.join(include))
+            .into_iter()
+            .find(|include| include.exists());
+        Self {
+            crt: include.unwrap().join("crt"),
+            cuda,
+            work,
+            _folder: folder,
+        }
+    }
+
+    /// `compiler` is `g++` or `clang++`.
+    pub fn host(&self, glibc: &str, compiler: &str) -> PathBuf {
+        self.work.join(glibc).join(compiler)
+    }
+
+    pub fn tool(&self, glibc: &str, arguments: &str) -> Command {
+        let mut command = tool("--cuda");
+        command.arg(&self.cuda).arg("--sysroot").arg(sysroot(glibc));
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(&self.work);
+        command
+    }
+
+    pub fn nvcc_with(&self, glibc: &str, compiler: &str, arguments: &str) -> Command {
+        let mut command = isolated(self.cuda.join("bin/nvcc"));
+        command
+            .arg("-ccbin")
+            .arg(self.host(glibc, compiler))
+            .arg("-Wno-deprecated-gpu-targets");
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(&self.work);
+        command
+    }
+
+    pub fn nvcc(&self, glibc: &str, arguments: &str) -> Command {
+        self.nvcc_with(glibc, "g++", arguments)
+    }
+
+    #[track_caller]
+    pub fn compiles_on_every_glibc(&self) {
+        for glibc in GLIBCS {
+            self.nvcc(glibc, "-c k.cu").exits(0);
+        }
+    }
+
+    /// A shell in the work folder, with this toolkit and the tool on PATH.
+    pub fn shell(&self, commands: &str) -> Command {
+        let mut command = isolated("bash");
+        let path = format!(
+            "{}/bin:{}:/usr/bin:/bin",
+            self.cuda.display(),
+            cache("bin").display()
+        );
+        command
+            .args(["-ec", commands])
+            .env("PATH", path)
+            .current_dir(&self.work);
+        command
+    }
+
+    pub fn headers(&self) -> Snapshot {
+        snapshot(&self.crt)
+    }
+}
+
+/// Runs `commands` in the system at `root`. rpm needs it to be a mount point, and nvcc needs /proc.
+pub fn inside(root: &Path, commands: &str) -> Command {
+    let enter = r#"mount --bind "$0" "$0" && mount --rbind /proc "$0/proc" && mount --rbind /dev "$0/dev" && exec chroot "$0" sh -ec "$1""#;
+    let mut command = isolated("unshare");
+    command
+        .args(["--mount", "sh", "-c", enter])
+        .arg(root)
+        .arg(commands);
+    command
+}
+
+/// Debian 13, with g++ 14 and glibc 2.41, and an unpatched CUDA 12.8 in /usr/local/cuda.
+pub fn debian_with_cuda(root: &Path) {
+    link_tree(&cache("systems/compiler"), root);
+    link_tree(&cache("cuda/12.8"), &root.join("usr/local/cuda"));
+    write(&root.join("k.cu"), KERNEL);
+}
