@@ -269,15 +269,29 @@ impl PatchFile {
         if Checksum::of(&result.bytes) != *expected {
             return Err(altered("does not give the recorded checksum"));
         }
-        // Anyone can recompute checksums. This is what guarantees that `revert` can undo the result.
-        let (old, new) = (header.layers()?, result.layers()?);
-        let is_revertible = matches!(new.history, History::NeverPatched | History::Patched)
-            || new.history == old.history;
-        if old.base.bytes != new.base.bytes || !is_revertible {
+        // Anyone can recompute checksums, so they alone do not show that `revert` can undo the result.
+        if !differ_only_in_insertions(header, &result)? {
             return Err(altered("changes more than exception specifications"));
         }
         Ok(result)
     }
+}
+
+fn differ_only_in_insertions(old: &Header, new: &Header) -> Result<bool> {
+    let (before, after) = (old.layers()?, new.layers()?);
+    let base = &before.base.bytes;
+    let follows_parenthesis = |offset: &usize| base[..*offset].ends_with(b")");
+    Ok(*base == after.base.bytes
+        && after
+            .offsets
+            .difference(&before.offsets)
+            .all(follows_parenthesis)
+        && match after.history {
+            History::NeverPatched => true,
+            history if history == before.history => true,
+            // A new stamp must be the very one that `apply` writes.
+            _ => before.base.with_specifiers(&after.offsets)?.bytes == new.bytes,
+        })
 }
 
 /// Whether each hunk matches at the very line it names. diffy would search the whole file for

@@ -190,14 +190,31 @@ fn recomputed_checksums_do_not_let_other_changes_in() {
             .map(|byte| format!("{byte:02x}"))
             .collect::<String>()
     };
-    let (old, new) = ("NOEXCEPT) { return 1 /", "NOEXCEPT) { return 2 /");
-    write(
-        &system.path("bad.patch"),
+    let forged = |old: &str, new: &str| {
         patch
             .replace(old, new)
-            .replace(&sum(&patched), &sum(&patched.replace(old, new))),
+            .replace(&sum(&patched), &sum(&patched.replace(old, new)))
+    };
+    let stamp_only = {
+        let (start, stamp_end) = (
+            patch.rfind("@@ -").unwrap(),
+            patched.find("/* A miniature").unwrap(),
+        );
+        let stamped = patched[..stamp_end].to_owned() + &text(&system.header(HPP));
+        patch[..start].replace(&sum(&patched), &sum(&stamped))
+    };
+    let misplaced = forged(
+        "NOEXCEPT) { return 1 /",
+        "NOEXCEPT) { return __CUDA_HDRFIX_NOEXCEPT 1 /",
     );
-    system
-        .refuses("apply --patch bad.patch")
-        .says("changes more than exception specifications");
+    for bad in [
+        forged("NOEXCEPT) { return 1 /", "NOEXCEPT) { return 2 /"),
+        misplaced,
+        stamp_only,
+    ] {
+        write(&system.path("bad.patch"), bad);
+        system
+            .refuses("apply --patch bad.patch")
+            .says("changes more than exception specifications");
+    }
 }
