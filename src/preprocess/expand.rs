@@ -97,22 +97,18 @@ impl Expander {
     #[inline]
     fn peek(&mut self, floor: usize) -> Option<Token> {
         loop {
-            let token = *self.unread[floor..].last()?;
-            if token.kind != Kind::EndOfMacro {
+            let mut token = *self.unread[floor..].last()?;
+            if self.macros.observe(&mut token) {
                 return Some(token);
             }
-            self.macros.set_state(token.symbol, State::Ready);
             self.unread.pop();
         }
     }
 
     #[inline]
     fn next(&mut self, floor: usize) -> Option<Token> {
-        let mut token = self.peek(floor)?;
+        let token = self.peek(floor)?;
         self.unread.pop();
-        if self.macros.state(token.symbol) == State::Active {
-            token.flags |= Token::FINAL;
-        }
         Some(token)
     }
 
@@ -183,40 +179,39 @@ impl Expander {
     fn collect_arguments(&mut self, call: &Call, parameters: usize, floor: usize) -> Outcome {
         let mut start = self.argument_tokens.len();
         let mut depth = 0usize;
-        loop {
-            let Some(token) = self.next(floor) else {
-                return Err(Fault::at(
-                    call.name,
-                    "this macro call is never closed; the file may be cut short",
-                ));
-            };
-            let ends_argument = match token.symbol {
-                Symbol::OPEN => {
-                    depth += 1;
-                    false
+        // The commas within a variadic macro's last argument belong to it.
+        let mut commas = if call.definition.variadic {
+            parameters - 1
+        } else {
+            usize::MAX
+        };
+        let close = self.unread[floor..].iter().rposition(|unread| {
+            let mut token = *unread;
+            match unread.symbol {
+                Symbol::OPEN => depth += 1,
+                Symbol::CLOSE if depth == 0 => return true,
+                Symbol::CLOSE => depth -= 1,
+                Symbol::COMMA if depth == 0 && commas > 0 => {
+                    commas -= 1;
+                    self.arguments.push(start..self.argument_tokens.len());
+                    start = self.argument_tokens.len();
+                    return false;
                 }
-                Symbol::CLOSE if depth > 0 => {
-                    depth -= 1;
-                    false
-                }
-                Symbol::CLOSE => true,
-                Symbol::COMMA => {
-                    depth == 0
-                        && !(call.definition.variadic
-                            && self.arguments.len() - call.first_argument + 1 == parameters)
-                }
-                _ => false,
-            };
-            if !ends_argument {
-                self.argument_tokens.push(token);
-                continue;
+                _ if !self.macros.observe(&mut token) => return false,
+                _ => {}
             }
-            self.arguments.push(start..self.argument_tokens.len());
-            start = self.argument_tokens.len();
-            if token.symbol == Symbol::CLOSE {
-                break;
-            }
-        }
+            self.argument_tokens.push(token);
+            false
+        });
+        let close = close.ok_or_else(|| {
+            Fault::at(
+                call.name,
+                "this macro call is never closed; the file may be cut short",
+            )
+        })?;
+        self.unread.truncate(floor + close);
+        self.arguments.push(start..self.argument_tokens.len());
+        start = self.argument_tokens.len();
 
         let given = self.arguments.len() - call.first_argument;
         if call.definition.variadic && given + 1 == parameters {
@@ -291,8 +286,7 @@ impl Expander {
         let range = self.argument(call, parameter);
         self.spend(range.len(), call.name)?;
         let (start, floor) = (self.output.len(), self.unread.len());
-        self.output
-            .extend(self.argument_tokens[range].iter().copied());
+        self.output.extend_from_slice(&self.argument_tokens[range]);
         if !verbatim {
             self.unread_from_first_macro(start);
         }

@@ -47,6 +47,20 @@ impl Macros {
         }
     }
 
+    /// Reads a pending token. False for the mark at which an expansion ends, which is no token.
+    #[inline]
+    pub fn observe(&mut self, token: &mut Token) -> bool {
+        if self.state(token.symbol) != State::Active {
+            return true;
+        }
+        if token.kind == Kind::EndOfMacro {
+            self.set_state(token.symbol, State::Ready);
+            return false;
+        }
+        token.flags |= Token::FINAL;
+        true
+    }
+
     pub fn is_defined(&self, name: Symbol) -> bool {
         name == Symbol::HAS_INCLUDE || self.get(name).is_some()
     }
