@@ -23,14 +23,13 @@ const STANDARD_PREFIXES: [&str; 5] = [
     "usr",
 ];
 
-/// Where wheels put a toolkit, seen from an environment, from `site-packages` and from `nvidia`.
-const WHEEL_PREFIXES: [&str; 5] = [
-    "lib/python*/site-packages/nvidia/cu*",
-    "lib64/python*/site-packages/nvidia/cu*",
-    "nvidia/cu*",
-    "cu1*",
-    "cuda_nvcc",
+const PYTHON_PACKAGES: [&str; 3] = [
+    "lib/python*/site-packages",
+    "lib64/python*/site-packages",
+    "lib/python*/dist-packages",
 ];
+/// Toolkits within `site-packages`, within its `nvidia` folder, and within a release of the HPC SDK.
+const INNER_PREFIXES: [&str; 4] = ["nvidia/cu*", "cu1*", "cuda_nvcc", "cuda/1*"];
 
 /// All toolkits, the one that a build would use first.
 pub fn search(root: &Root) -> Result<Vec<Toolkit>> {
@@ -51,7 +50,11 @@ pub fn search(root: &Root) -> Result<Vec<Toolkit>> {
                 format!("{name} ({})", value.display())
             }));
         }
-        toolkits.extend(own_environment().iter().flat_map(|folder| at(root, folder)));
+        toolkits.extend(
+            own_environment(root)
+                .iter()
+                .flat_map(|folder| at(root, folder)),
+        );
     }
     for pattern in STANDARD_PREFIXES {
         toolkits.extend(
@@ -147,11 +150,9 @@ pub(super) fn at(root: &Root, path: &Path) -> Vec<Toolkit> {
     ) {
         return vec![toolkit];
     }
-    // The last pattern is for a release of the HPC SDK.
-    let inner = WHEEL_PREFIXES
-        .into_iter()
-        .chain(["cuda/1*"])
-        .flat_map(|pattern| root.matching(folder, pattern));
+    let wheels = PYTHON_PACKAGES.map(|packages| format!("{packages}/nvidia/cu*"));
+    let patterns = wheels.iter().map(String::as_str).chain(INNER_PREFIXES);
+    let inner = patterns.flat_map(|pattern| root.matching(folder, pattern));
     let toolkits = distinct(
         [folder.to_owned()]
             .into_iter()
@@ -177,11 +178,13 @@ pub(super) fn cmake_compiler() -> Option<PathBuf> {
         .or_else(|| which::which(shlex::split(value.to_str()?)?.first()?).ok())
 }
 
-/// The environment that this program is installed in, activated or not.
-fn own_environment() -> Option<PathBuf> {
+/// The Python environment that this program's wheel is installed in, activated or not.
+fn own_environment(root: &Root) -> Option<PathBuf> {
     let prefix = std::env::current_exe().ok()?.ancestors().nth(2)?.to_owned();
-    ["pyvenv.cfg", "conda-meta"]
-        .iter()
-        .any(|mark| prefix.join(mark).exists())
-        .then_some(prefix)
+    let has_wheel = |packages| {
+        !root
+            .matching(&prefix, &format!("{packages}/cuda_hdrfix-*"))
+            .is_empty()
+    };
+    PYTHON_PACKAGES.into_iter().any(has_wheel).then_some(prefix)
 }

@@ -42,9 +42,10 @@ impl Case {
         self.reset.iter_mut().for_each(|reset| drop(reset.exits(0)));
     }
 
-    fn median(&mut self) -> f64 {
-        self.milliseconds.sort_by(f64::total_cmp);
-        self.milliseconds[self.milliseconds.len() / 2]
+    fn median(&self) -> f64 {
+        let mut sorted = self.milliseconds.clone();
+        sorted.sort_by(f64::total_cmp);
+        sorted[sorted.len() / 2]
     }
 
     fn print_row(&mut self) {
@@ -175,7 +176,7 @@ fn main() {
     println!("| command | median | peak memory |\n|---|---|---|");
     cases.iter_mut().for_each(Case::print_row);
     explain_large_logs(tool, work);
-    let [check, _, nvcc, _, _, large] = cases.each_mut().map(Case::median);
+    let [check, _, nvcc, _, _, large] = cases.each_ref().map(Case::median);
     println!(
         "\ncheck is {:.0} times faster than nvcc; ten times the headers take {:.1} times as long",
         nvcc / check,

@@ -110,7 +110,7 @@ fn a_library_from_a_newer_toolkit_in_each_of_nvlinks_wordings() {
             .shell(&format!("{} -arch=sm_75 -dc lib.cu use.cu", nvcc_of(new)))
             .exits(0);
         let link = format!(
-            "nvcc -v -arch=sm_75 -dlink lib.o use.o -I{}/include",
+            "nvcc -v -arch=sm_75 -dlink lib.o use.o -L{}/lib",
             newer.display()
         );
         let older = format!(

@@ -140,12 +140,7 @@ fn a_system_include_folder_really_masks_the_clash_from_gxx_only() {
     let include = bench.crt.parent().unwrap();
     link_tree(include, &system.join("usr/include"));
     std::fs::remove_dir_all(include).unwrap();
-    for (name, program) in [("g++", "g++"), ("clang++", "clang++-19")] {
-        script(
-            &bench.host("debian", name),
-            &format!("exec {program} --sysroot={} \"$@\"", system.display()),
-        );
-    }
+    add_host_compilers(&bench.work.join("debian"), &system);
     assert_eq!(
         tool("apply --json --root").arg(&system).exits(0).toolkit()["state"],
         "masked"

@@ -149,13 +149,11 @@ fn a_function_that_a_later_glibc_might_add_is_fixed_too() {
     let mathcalls = future.join("usr/include/x86_64-linux-gnu/bits/mathcalls.h");
     let additions = "__MATHDECL (void, sincospi,, (_Mdouble_, _Mdouble_ *, _Mdouble_ *));\n__MATHCALL (rcbrt,, (_Mdouble_ __x));\n__MATHCALL (norm3d,, (_Mdouble_, _Mdouble_, _Mdouble_));\n";
     write(&mathcalls, text(&mathcalls) + additions);
-    script(
-        &bench.host("future-cc", "g++"),
-        &format!("exec g++ --sysroot={} \"$@\"", future.display()),
-    );
+    add_host_compilers(&bench.work.join("future-cc"), &future);
 
     let rejected = rejected_by_nvcc(&bench, "future-cc");
-    assert_eq!(rejected.len(), 10);
+    // CUDA declares norm3d noexcept already.
+    assert_eq!(rejected.len(), 8);
     let ran = tool("apply --json --cuda")
         .arg(&bench.cuda)
         .arg("--ccbin")

@@ -74,6 +74,19 @@ pub fn link_tree(from: &Path, to: &Path) {
     isolated("cp").arg("-alT").args([from, to]).exits(0);
 }
 
+/// Writes a `g++` and a `clang++` that use `sysroot`.
+pub fn add_host_compilers(folder: &Path, sysroot: &Path) {
+    for (name, program) in [
+        ("g++", "g++"),
+        ("clang++", "clang++-19 --gcc-toolchain=/usr"),
+    ] {
+        script(
+            &folder.join(name),
+            &format!("exec {program} --sysroot={} \"$@\"", sysroot.display()),
+        );
+    }
+}
+
 /// A copy of one toolkit, beside a folder to build in.
 pub struct Bench {
     pub cuda: PathBuf,
@@ -89,13 +102,7 @@ impl Bench {
         link_tree(&cache("cuda").join(release).canonicalize().unwrap(), &cuda);
         write(&work.join("k.cu"), KERNEL);
         for glibc in GLIBCS {
-            let sysroot = sysroot(glibc);
-            for (name, program) in [("g++", "g++"), ("clang++", "clang++-19")] {
-                script(
-                    &work.join(glibc).join(name),
-                    &format!("exec {program} --sysroot={} \"$@\"", sysroot.display()),
-                );
-            }
+            add_host_compilers(&work.join(glibc), &sysroot(glibc));
         }
         let include = ["targets/x86_64-linux/include", "include"]
             .map(|include| cuda.join(include))

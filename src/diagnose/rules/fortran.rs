@@ -109,7 +109,7 @@ fn missing_flag(clues: &Clues) -> Option<Finding> {
     MISSING_CUDA_FLAG.finding(true, evidence(hits), cause, vec![fix])
 }
 
-const OUT_OF_REACH: Pattern = r"relocation (?:truncated to fit: R_X86_64_(?:32S?|PC32)\b(?: against (\.debug)?)?|R_X86_64_(?:32S?|PC32) (?:against [^:]*? )?out of range)";
+const OUT_OF_REACH: Pattern = r"relocation (?:truncated to fit: R_X86_64_(?:32S?|PC32)\b(?: against (\.debug)?)?|R_X86_64_(?:32S?|PC32) (?:against [^:]*? )?out of range|overflow: reference to)";
 
 /// The default code model reaches data through 32-bit offsets.
 pub const STATIC_DATA_TOO_LARGE: Rule = Rule {
@@ -124,6 +124,10 @@ pub const STATIC_DATA_TOO_LARGE: Rule = Rule {
         (
             "grid.cuf:31:(.text+0x1c): relocation truncated to fit: R_X86_64_32S against symbol `field_' defined in COMMON section in grid.o",
             "-mcmodel=medium",
+        ),
+        (
+            "a.o:a.cudafe1.cpp:function main: error: relocation overflow: reference to 'field' defined in a.o",
+            "nvcc -Xcompiler -mcmodel=medium",
         ),
         (
             "ld.lld: error: a.o:(function main: .text+0x7): relocation R_X86_64_PC32 out of range: 3221229840 is not in [-2147483648, 2147483647]",

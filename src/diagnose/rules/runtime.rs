@@ -24,7 +24,7 @@ pub const LATER_API: Pattern = concat!(
 
 /// The library that needs a CUDA function, in GNU ld's words and in lld's.
 const NEEDED_BY_LIBRARY: Pattern = r"(lib[\w+-]+\.so)[.\d]*: {undefined}cuda|referenced by [^\x20]*?(lib[\w+-]+\.so)|(libcudafor\w*\.a)\(";
-const NOT_FOUND: Pattern = r"(libcudart\.so[.\d]*)(?:, needed by [^,]*, not found|: cannot open shared object)|(?:cannot find|unable to find library) -l(cudart\w*)";
+const NOT_FOUND: Pattern = r"(libcudart\.so[.\d]*)(?:, needed by [^,]*, not found|: cannot open shared object)|(?:cannot find -l|unable to find library -l|library not found: )(cudart\w*)";
 
 /// nvcc adds libcudart by itself; a host compiler does not, and GNU ld drops a library that
 /// stands before the objects that need it.
@@ -68,6 +68,10 @@ pub const MISSING_CUDA_RUNTIME: Rule = Rule {
         (
             "./app: error while loading shared libraries: libcudart.so.13: cannot open shared object file",
             "LD_LIBRARY_PATH",
+        ),
+        (
+            "mold: fatal: library not found: cudart",
+            "libcudart is needed",
         ),
         (
             "/usr/bin/ld: cannot find -lcudart: No such file or directory",
