@@ -120,7 +120,8 @@ impl<'a> Context<'a> {
         let (libc, cuda) = match known {
             Some(libc) => (libc, evaluate_cuda()),
             None => {
-                let (libc, cuda) = side_by_side(|| Libc::evaluate(place, root), evaluate_cuda);
+                // The C library takes longer, so it does not wait for a thread to start.
+                let (cuda, libc) = side_by_side(evaluate_cuda, || Libc::evaluate(place, root));
                 let libc = Rc::new(libc?);
                 self.libcs
                     .borrow_mut()

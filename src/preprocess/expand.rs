@@ -286,7 +286,11 @@ impl Expander {
         let range = self.argument(call, parameter);
         self.spend(range.len(), call.name)?;
         let (start, floor) = (self.output.len(), self.unread.len());
-        self.output.extend_from_slice(&self.argument_tokens[range]);
+        match self.argument_tokens[range] {
+            // Most arguments are one token, for which a general copy is slow.
+            [token] => self.output.push(token),
+            ref tokens => self.output.extend_from_slice(tokens),
+        }
         if !verbatim {
             self.unread_from_first_macro(start);
         }

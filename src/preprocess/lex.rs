@@ -53,7 +53,11 @@ pub fn lex(
     };
     lexer.refuse_foreign_bytes()?;
 
-    let mut lexed = Lexed::default();
+    // Real headers have a token in every ten bytes or so. Growing the list would copy it.
+    let mut lexed = Lexed {
+        tokens: Vec::with_capacity(bytes.len() / 8),
+        parts: Vec::new(),
+    };
     loop {
         let gap = lexer.skip_gap()?;
         if lexer.at == bytes.len() {
