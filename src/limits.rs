@@ -13,7 +13,8 @@ pub const TOKEN_BYTES: usize = 4_096;
 pub const STEPS: usize = 10_000_000;
 /// Depth of conditionals, includes, brackets and macro arguments.
 pub const NESTING: usize = 200;
-/// Tokens of a declaration that tree-sitter is to read.
-pub const DECLARATION_TOKENS: usize = 4_096;
+/// Bytes of a declaration that tree-sitter is to read, and of all such together.
+pub const DECLARATION_BYTES: usize = 16 << 10;
+pub const PARSED_BYTES: usize = 256 << 10;
 /// Conditions on the glibc version in CUDA's headers. Each costs another evaluation.
 pub const GLIBC_CONDITIONS: usize = 64;

@@ -63,6 +63,7 @@ impl Unit {
 
 pub struct Reader {
     parser: Parser,
+    parsed_bytes: usize,
 }
 
 /// A statement as tree-sitter gets it, and where in that text each token starts.
@@ -78,7 +79,10 @@ impl Reader {
         parser
             .set_language(&tree_sitter_cpp::LANGUAGE.into())
             .map_err(|error| Error::new(error, "rebuild cuda-hdrfix with `--locked`"))?;
-        Ok(Self { parser })
+        Ok(Self {
+            parser,
+            parsed_bytes: 0,
+        })
     }
 
     pub fn read(
@@ -95,10 +99,21 @@ impl Reader {
                 format!("the declaration of `{spelling}` {cause}"),
             ))
         };
-        if mention.head.len() > limits::DECLARATION_TOKENS {
+        let bytes: usize = unit.tokens[mention.head.clone()]
+            .iter()
+            .map(|token| sources.symbols.spelling(token.symbol).len())
+            .sum();
+        self.parsed_bytes += bytes;
+        if bytes > limits::DECLARATION_BYTES {
             return Err(unreadable(&format!(
-                "is longer than {} tokens",
-                limits::DECLARATION_TOKENS
+                "is longer than {} KiB",
+                limits::DECLARATION_BYTES >> 10
+            )));
+        }
+        if self.parsed_bytes > limits::PARSED_BYTES {
+            return Err(unreadable(&format!(
+                "is past the first {} KiB of declarations that differ",
+                limits::PARSED_BYTES >> 10
             )));
         }
         let tokens = plain_tokens(unit, mention, &sources.symbols);

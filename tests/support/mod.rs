@@ -330,6 +330,16 @@ pub fn bad_headers() -> Vec<(&'static str, Vec<u8>, &'static str)> {
             format!("double sqrt({}int);", "int, ".repeat(100_000)),
             "longer than",
         ),
+        (
+            "many declarators",
+            format!("double {}sqrt();", "sqrt(), ".repeat(1_000)).repeat(100),
+            "past the first",
+        ),
+        (
+            "many malformed endings",
+            format!("double sqrt() {};", "a < b * ".repeat(900)).repeat(200),
+            "past the first",
+        ),
         ("many tokens", ";".repeat(4 << 20), "tokens"),
         ("many bytes", " ".repeat(9 << 20), "larger than 8 MiB"),
     ];
