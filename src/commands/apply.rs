@@ -43,7 +43,7 @@ fn apply(
         }
     } else {
         let state_before = outcome.state;
-        patch.write(context, "apply", outcome, &changes)?;
+        plan::write(context, &patch.after("apply"), outcome, &changes)?;
         outcome.state = State::Patched;
         if let Some(probe) = probe {
             keep_or_roll_back(context, &probe, outcome, &changes, state_before)?;
@@ -70,7 +70,7 @@ fn fixed_headers(
     headers: &[Header],
 ) -> Result<Vec<Header>> {
     if let Some(file) = &patch.file {
-        outcome.state = super::revert::recorded_state(headers)?;
+        outcome.state = plan::recorded_state(headers)?;
         return file.apply(headers);
     }
     plan::examine(context, outcome, headers)?;

@@ -54,6 +54,15 @@ impl<'a> Context<'a> {
         kind == ErrorKind::Missing && self.options.missing_ok
     }
 
+    pub fn attempt(&self, toolkit: &Toolkit, job: impl Fn(&mut Outcome) -> Result<()>) -> Outcome {
+        let mut outcome = Outcome::new(toolkit);
+        match job(&mut outcome) {
+            Err(error) if self.forgives(error.kind) => outcome.state = State::Skipped,
+            result => outcome.error = result.err(),
+        }
+        outcome
+    }
+
     /// Runs `job` on each toolkit and reports on it. One that fails does not stop the others.
     pub fn for_each(
         &self,
@@ -62,11 +71,7 @@ impl<'a> Context<'a> {
         job: impl Fn(&mut Outcome) -> Result<()>,
     ) -> Status {
         let statuses = toolkits.iter().map(|toolkit| {
-            let mut outcome = Outcome::new(toolkit);
-            match job(&mut outcome) {
-                Err(error) if self.forgives(error.kind) => outcome.state = State::Skipped,
-                result => outcome.error = result.err(),
-            }
+            let outcome = self.attempt(toolkit, &job);
             let status = match verb {
                 _ if outcome.error.is_some() => Status::Failed,
                 Verb::Check if outcome.has_problem() => Status::ProblemFound,

@@ -3,26 +3,21 @@ use super::context::Context;
 use crate::diagnose;
 use crate::error::Result;
 use crate::host::setup::Setup;
-use crate::outcome::{Outcome, State, Status};
+use crate::outcome::{Outcome, Status};
 
 pub fn run(context: &Context) -> Result<Status> {
-    let toolkits = context.toolkits()?;
+    // With no toolkit, the table of compilers and variables is all the more worth seeing.
+    let found = context.toolkits();
     let setup = Setup::survey(
         &context.root,
-        toolkits,
+        found.clone().unwrap_or_default(),
         context.toolkits_are_named(),
         context.options.ccbin.as_deref(),
     );
-    let examine = |toolkit| {
-        let mut outcome = Outcome::new(toolkit);
-        match check::check(context, &mut outcome) {
-            Err(error) if context.forgives(error.kind) => outcome.state = State::Skipped,
-            result => outcome.error = result.err(),
-        }
-        outcome
-    };
+    let examine = |toolkit| context.attempt(toolkit, |outcome| check::check(context, outcome));
     let headers: Vec<Outcome> = setup.toolkits.iter().map(examine).collect();
     context.reporter.setup(&setup, &headers);
+    found?;
 
     let errors: Vec<_> = headers
         .iter()

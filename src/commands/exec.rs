@@ -9,7 +9,8 @@ use std::process::Command;
 use super::context::Context;
 use super::plan;
 use crate::error::{Error, Result};
-use crate::host::{self, NVCC_FLAGS, Toolkit};
+use crate::host::nvcc_flags::{self, VARIABLE};
+use crate::host::{self, Toolkit};
 use crate::outcome::{Outcome, Status};
 use crate::patch;
 use crate::store;
@@ -19,7 +20,7 @@ pub fn run(context: &Context, words: &[OsString]) -> Result<Status> {
     let mut command = Command::new(program);
     command.args(&words[1..]);
     if let Some(flags) = new_flags(context, Some(program))? {
-        command.env(NVCC_FLAGS, flags);
+        command.env(VARIABLE, flags);
     }
     let error = command.exec();
     Err(Error::in_file(
@@ -34,14 +35,14 @@ pub fn print_environment(context: &Context) -> Result<Status> {
     let line = match &flags {
         Some(flags) => {
             let quoted = shlex::bytes::try_quote(flags.as_bytes())
-                .map_err(|error| Error::new(error, format!("correct {NVCC_FLAGS}")))?;
-            [format!("export {NVCC_FLAGS}=").as_bytes(), &quoted, b"\n"].concat()
+                .map_err(|error| Error::new(error, format!("correct {VARIABLE}")))?;
+            [format!("export {VARIABLE}=").as_bytes(), &quoted, b"\n"].concat()
         }
         None => Vec::new(),
     };
     context
         .reporter
-        .environment(NVCC_FLAGS, flags.as_deref(), &line);
+        .environment(VARIABLE, flags.as_deref(), &line);
     Ok(Status::Fine)
 }
 
@@ -52,10 +53,10 @@ fn new_flags(context: &Context, program: Option<&Path>) -> Result<Option<OsStrin
             Err(error) if context.forgives(error.kind) => None,
             result => result?,
         };
-    let current = host::variable(NVCC_FLAGS).unwrap_or_default();
-    let mut flags = store::without_overlay_flag(&current);
+    let current = host::variable(VARIABLE).unwrap_or_default();
+    let mut flags = nvcc_flags::without_overlay(&current);
     if let Some(overlay) = overlay {
-        flags = store::with_overlay_flag(&flags, &overlay);
+        flags = nvcc_flags::with_overlay(&flags, &overlay);
     } else if flags == current {
         return Ok(None);
     }

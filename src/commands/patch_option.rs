@@ -1,22 +1,18 @@
-//! `--patch FILE`, and the writing that `apply` and `revert` share.
+//! `--patch FILE`, for `apply` and `revert`.
 
 use std::io::Read;
 use std::path::Path;
 
-use super::advice;
 use super::context::Context;
 use crate::error::{Error, Result};
 use crate::host::Toolkit;
 use crate::limits;
-use crate::outcome::Outcome;
-use crate::patch::{Change, Header, PatchFile};
-use crate::store;
+use crate::patch::{Header, PatchFile};
 use crate::text::quote;
 
 #[derive(Default)]
 pub struct PatchOption {
     pub file: Option<PatchFile>,
-    /// The option as it would be typed again.
     typed: String,
 }
 
@@ -67,27 +63,8 @@ impl PatchOption {
         Ok(if fitting.is_empty() { all } else { fitting })
     }
 
-    /// Makes the changes, or records in `outcome` how else `verb` could be run.
-    pub fn write(
-        &self,
-        context: &Context,
-        verb: &str,
-        outcome: &mut Outcome,
-        changes: &[Change],
-    ) -> Result<()> {
-        store::replace(&context.root, &outcome.toolkit.crt, changes).map_err(|mut error| {
-            outcome.next = advice::after_write_error(
-                context,
-                &format!("{verb}{}", self.typed),
-                &outcome.toolkit,
-                &error,
-            );
-            if !outcome.next.is_empty() {
-                error.help.remove(0);
-            }
-            error
-        })?;
-        outcome.changed = true;
-        Ok(())
+    /// `verb` with this option, as it would be typed again.
+    pub fn after(&self, verb: &str) -> String {
+        format!("{verb}{}", self.typed)
     }
 }

@@ -1,12 +1,14 @@
-//! The steps from headers to fixed headers, which `check`, `apply`, `generate` and `exec` share.
+//! The steps from reading headers to writing them, of which each verb takes some.
 
+use super::advice;
 use super::context::Context;
 use crate::declarations::Site;
 use crate::error::{Error, Result};
 use crate::host::Toolkit;
 use crate::mismatch::Damage;
 use crate::outcome::{Outcome, State};
-use crate::patch::{Header, History};
+use crate::patch::{Change, Header, History};
+use crate::store;
 
 /// Compares the headers with the C library, and records the result in `outcome`.
 pub fn examine(context: &Context, outcome: &mut Outcome, headers: &[Header]) -> Result<()> {
@@ -106,4 +108,34 @@ pub fn fix(context: &Context, outcome: &Outcome, headers: &[Header]) -> Result<V
 /// A masked toolkit belongs to the distribution and compiles as it is, so it must be asked for.
 pub fn is_left_alone(context: &Context, outcome: &Outcome) -> bool {
     outcome.state == State::Masked && !context.toolkits_are_named()
+}
+
+/// The state as far as the headers alone tell it.
+pub fn recorded_state(headers: &[Header]) -> Result<State> {
+    let mut state = State::Unpatched;
+    for header in headers {
+        if header.layers()?.history != History::NeverPatched {
+            state = State::Patched;
+        }
+    }
+    Ok(state)
+}
+
+/// Makes the changes, or records in `outcome` how else `verb` could be run.
+pub fn write(
+    context: &Context,
+    verb: &str,
+    outcome: &mut Outcome,
+    changes: &[Change],
+) -> Result<()> {
+    store::replace(&context.root, &outcome.toolkit.crt, changes).map_err(|mut error| {
+        outcome.next = advice::after_write_error(context, verb, &outcome.toolkit, &error);
+        // Those commands say more than the error's own first line of help.
+        if !outcome.next.is_empty() {
+            error.help.remove(0);
+        }
+        error
+    })?;
+    outcome.changed = true;
+    Ok(())
 }

@@ -1,10 +1,10 @@
-use super::advice;
 use super::context::Context;
 use super::patch_option::PatchOption;
+use super::{advice, plan};
 use crate::cli::Revert;
 use crate::diagnose::Fix;
 use crate::error::{Error, Result};
-use crate::outcome::{Outcome, State, Status};
+use crate::outcome::{Outcome, Status};
 use crate::patch::{self, Header, History, PatchFile};
 use crate::report::Verb;
 
@@ -27,7 +27,7 @@ fn revert(
     outcome: &mut Outcome,
 ) -> Result<()> {
     let (_lock, headers) = context.open(&outcome.toolkit, !arguments.dry_run)?;
-    outcome.state = recorded_state(&headers)?;
+    outcome.state = plan::recorded_state(&headers)?;
     let restored = match &patch.file {
         Some(file) => file.revert(&headers)?,
         None => headers
@@ -43,17 +43,13 @@ fn revert(
         outcome.patch = Some(patch::render(&changes));
         return Ok(());
     }
-    patch.write(
-        context,
-        if arguments.force {
-            "revert --force"
-        } else {
-            "revert"
-        },
-        outcome,
-        &changes,
-    )?;
-    outcome.state = recorded_state(&restored)?;
+    let verb = if arguments.force {
+        "revert --force"
+    } else {
+        "revert"
+    };
+    plan::write(context, &patch.after(verb), outcome, &changes)?;
+    outcome.state = plan::recorded_state(&restored)?;
     Ok(())
 }
 
@@ -87,15 +83,4 @@ fn restore(
         format!("this header {cause}"),
         "reinstall the toolkit to get the original",
     ))
-}
-
-/// The state as far as the headers alone tell it.
-pub fn recorded_state(headers: &[Header]) -> Result<State> {
-    let mut state = State::Unpatched;
-    for header in headers {
-        if header.layers()?.history != History::NeverPatched {
-            state = State::Patched;
-        }
-    }
-    Ok(state)
 }

@@ -1,8 +1,9 @@
 //! Finds the rules' patterns in a log.
 //!
 //! A pattern is a regular expression in which a space stands for any run of spaces and quotes,
-//! since pasting loses and moves those. `{word}` is a run of anything else, and `{undefined}` is
-//! any linker's way to introduce a missing symbol, up to the end of its leading underscores.
+//! since pasting loses and moves those. `{word}` is a run of anything else, `{path}` is a few
+//! words, and `{undefined}` is any linker's way to introduce a missing symbol, up to the end of
+//! its leading underscores.
 //! Starting a pattern with plain text keeps the search fast.
 
 use std::collections::BTreeMap;
@@ -17,6 +18,8 @@ use crate::text::is_unprintable;
 
 /// Distinct hits kept for each pattern.
 const MOST_HITS: usize = 64;
+
+const LONGEST_QUOTE: usize = 2_000;
 
 pub type Pattern = &'static str;
 
@@ -74,6 +77,7 @@ fn compile(pattern: Pattern) -> Result<Regex, regex::Error> {
             "undefined (?:reference to|reference:|symbol:) _*",
         )
         .replace(' ', "(?:[\\x20'\"`]+)")
+        .replace("{path}", "{word}(?:\\x20{word}){0,4}?")
         .replace("{word}", "(?:[^\\x20'\"`]+)");
     Regex::new(&format!("(?-u){expanded}"))
 }
@@ -135,5 +139,6 @@ fn groups(captures: &Captures) -> Vec<String> {
 }
 
 fn text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).replace(is_unprintable, "\u{fffd}")
+    String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_QUOTE)])
+        .replace(is_unprintable, "\u{fffd}")
 }

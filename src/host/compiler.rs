@@ -5,7 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{NVCC_FLAGS, process, variable};
+use super::{nvcc_flags, process, variable};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug)]
@@ -28,7 +28,7 @@ impl HostCompiler {
         let candidates = [
             ("--ccbin", option.map(Path::to_owned)),
             in_flags("NVCC_APPEND_FLAGS"),
-            in_flags(NVCC_FLAGS),
+            in_flags(nvcc_flags::VARIABLE),
             in_variable("NVCC_CCBIN"),
             in_variable("CUDAHOSTCXX"),
         ];

@@ -1,9 +1,10 @@
-//! What is on the machine, as plain data. Nothing here changes it.
+//! What is on the machine, as plain data. Nothing here writes outside a temporary folder.
 
 mod compiler;
 mod discover;
 mod libc;
 mod nvcc;
+pub mod nvcc_flags;
 mod probe;
 mod process;
 mod root;
@@ -19,9 +20,6 @@ pub use libc::{LibcChoice, LibcSource};
 pub use probe::{Probe, ProbeResult};
 pub use root::Root;
 pub use toolkit::Toolkit;
-
-/// The flags that nvcc puts before those on its command line.
-pub const NVCC_FLAGS: &str = "NVCC_PREPEND_FLAGS";
 
 /// An environment variable, unless it is unset or empty.
 pub fn variable(name: &str) -> Option<OsString> {

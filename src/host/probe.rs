@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use super::{HostCompiler, NVCC_FLAGS, Toolkit, process, variable};
+use super::{HostCompiler, Toolkit, nvcc_flags, process, variable};
 use crate::error::{Error, Result};
 
 const SOURCE: &str = "#include <math.h>\n__global__ void probe(double *x) { *x = sqrt(*x); }\n";
@@ -82,8 +82,8 @@ impl Probe {
             .current_dir(&folder)
             .env("TMPDIR", ".");
         // It is the toolkit's own headers that are on trial, even in a shell set up by `env`.
-        if let Some(flags) = variable(NVCC_FLAGS) {
-            command.env(NVCC_FLAGS, crate::store::without_overlay_flag(&flags));
+        if let Some(flags) = variable(nvcc_flags::VARIABLE) {
+            command.env(nvcc_flags::VARIABLE, nvcc_flags::without_overlay(&flags));
         }
         if let Some(target) = &self.target {
             command.arg("--target-directory").arg(target);

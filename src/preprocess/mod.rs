@@ -213,7 +213,9 @@ impl<'a> Preprocessor<'a> {
                 group.active = !group.settled && self.holds(name, operands)?;
                 group.settled |= group.active;
             }
-            b"endif" => drop(groups.pop().ok_or_else(unopened)?),
+            b"endif" => {
+                groups.pop().ok_or_else(unopened)?;
+            }
             _ if !active => {}
             b"define" => {
                 self.expand_waiting()?;

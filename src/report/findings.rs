@@ -10,7 +10,7 @@ pub fn describe(page: &mut Page, finding: &Finding) {
     page.spans(&[
         (BAD, &format!("error[{}]", finding.id)),
         (PLAIN, ": "),
-        (STRONG, &finding.title),
+        (STRONG, finding.title),
     ]);
     let shown = &finding.evidence[..finding.evidence.len().min(SHOWN_EVIDENCE)];
     let width = shown

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use crate::error::{Error, ErrorKind, Result};
 pub use lock::Lock;
-pub use overlay::{overlay_in, user_cache, with_overlay_flag, without_overlay_flag};
+pub use overlay::{overlay_in, user_cache};
 pub use replace::{remove_leftovers, replace};
 
 pub fn is_writable(folder: &Path) -> bool {

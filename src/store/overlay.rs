@@ -2,17 +2,15 @@
 //!
 //! A folder with only those two would not do, because their neighbours include them by quoted name.
 
-use std::ffi::{OsStr, OsString};
 use std::io::{self, Write};
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use super::{Lock, write_error};
 use crate::error::{Error, Result};
+use crate::host::nvcc_flags::OVERLAY_PREFIX;
 use crate::host::{Toolkit, variable};
 use crate::patch::{Checksum, Header};
-
-const NAME_PREFIX: &str = "cuda-hdrfix-overlay-";
 
 pub fn user_cache() -> Result<PathBuf> {
     let configured = variable("XDG_CACHE_HOME")
@@ -61,7 +59,7 @@ pub fn overlay_in(cache: &Path, toolkit: &Toolkit, fixed: &[Header]) -> Result<P
         key.extend_from_slice(part);
         key.push(0);
     }
-    let overlay = cache.join(format!("{NAME_PREFIX}{:.24}", Checksum::of(&key)));
+    let overlay = cache.join(format!("{OVERLAY_PREFIX}{:.24}", Checksum::of(&key)));
 
     // Cache cleaners remove single files, so being there is not enough.
     let is_complete = || {
@@ -122,30 +120,4 @@ fn fill(overlay: &Path, links: &[Link], fixed: &[Header]) -> io::Result<()> {
         file.persist(crt.join(header.name))?;
     }
     Ok(())
-}
-
-/// nvcc's `flags`, with `overlay` first on the include path.
-pub fn with_overlay_flag(flags: &OsStr, overlay: &Path) -> OsString {
-    let mut flag = OsString::from("-I\"");
-    flag.push(overlay);
-    flag.push(if flags.is_empty() { "\"" } else { "\" " });
-    flag.push(flags);
-    flag
-}
-
-/// nvcc's `flags`, less the overlay of an earlier `env` or an enclosing `exec`, which may be stale.
-pub fn without_overlay_flag(flags: &OsStr) -> OsString {
-    let mut flags = flags.as_bytes().to_vec();
-    let find = |flags: &[u8]| {
-        let name = memchr::memmem::find(flags, NAME_PREFIX.as_bytes())?;
-        let end = name + memchr::memchr(b'"', &flags[name..])? + 1;
-        Some(
-            memchr::memmem::rfind(&flags[..name], b"-I\"")?
-                ..end + usize::from(flags.get(end) == Some(&b' ')),
-        )
-    };
-    while let Some(flag) = find(&flags) {
-        flags.drain(flag);
-    }
-    OsString::from_vec(flags)
 }

@@ -208,7 +208,11 @@ fn life_cycle(manager: Manager) {
     }
 
     // An upgrade of the tool does not revert, which would print two lines.
-    silent(machine.install("tool"));
+    silent(match manager {
+        // Only this form runs the old version's scripts, as an upgrade does.
+        Manager::Rpm => machine.transact("rpm --reinstall --nodeps /packages/tool.rpm"),
+        _ => machine.install("tool"),
+    });
     silent(machine.install("cuda-2"));
     assert_eq!(
         snapshot(&machine.crt()),

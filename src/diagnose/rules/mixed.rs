@@ -8,12 +8,12 @@ use crate::text::quote;
 
 /// The numbers are the input's release and then nvlink's, each as major × 10 + minor.
 const NEWER_INPUT: Pattern =
-    r#"Input file ([^'"`]*?) newer than toolkit(?: \((\d{2,3}) vs (\d{2,3})\))?"#;
+    r#"Input file ({path}) newer than toolkit(?: \((\d{2,3}) vs (\d{2,3})\))?"#;
 /// What nvlink 12.8 and 12.9 say to an object from CUDA 13.
 const OTHER_ABI: Pattern =
-    r#"Input file ([^'"`]*?) ABI version (\d+) is incompatible with target ABI version (\d+)"#;
+    r#"Input file ({path}) ABI version (\d+) is incompatible with target ABI version (\d+)"#;
 /// What older ones say to it. A damaged or 32-bit object gives the same words.
-const UNREADABLE_INPUT: Pattern = r#"nvlink (?:fatal|error) ?: (?:Input file ([^'"`]*?) size does not match target -m64|Uncompress failed)"#;
+const UNREADABLE_INPUT: Pattern = r#"nvlink (?:fatal|error) ?: (?:Input file ({path}) size does not match target -m64|Uncompress failed)"#;
 const OTHER_HEADERS: Pattern = r"CUDA compiler and CUDA toolkit headers are incompatible|macro _*cudaLaunch (?:requires|passed) \d arguments?";
 const NEWER_PTX: Pattern =
     r"\.ptx, line \d+; \w+ ?: Unsupported \.version ([\d.]+); current version is ([\d.]*\d)";
