@@ -68,8 +68,10 @@ impl PatchFile {
             return Err(file.refuse("the patch has no cuda-hdrfix format line and checksums, or its lines end in a lone CR"));
         };
         check_format(path, "patch", version)?;
-        if version.trim_ascii_end() != b"1" {
-            return Err(file.refuse("the format line is malformed or cut short"));
+        match version {
+            b"1" => {}
+            [b'1', b' ' | b'\t', ..] => return Err(file.refuse("spaces were added at the ends of the patch's lines, as copying from a terminal does")),
+            _ => return Err(file.refuse("the format line is malformed or cut short")),
         }
         let mut checksums = lines()
             .filter_map(|line| line.strip_prefix(CHECKSUM_LABEL.as_bytes()))
@@ -129,10 +131,7 @@ impl PatchFile {
 
     fn checksum_line(&self, line: &[u8]) -> Result<Entry> {
         let malformed = || self.refuse("a checksum line is malformed or cut short");
-        let words: Vec<&[u8]> = line
-            .trim_ascii_end()
-            .splitn(6, |byte| *byte == b' ')
-            .collect();
+        let words: Vec<&[u8]> = line.splitn(6, |byte| *byte == b' ').collect();
         let [path, b"before", before, b"after", after] = words[..] else {
             return Err(malformed());
         };

@@ -158,6 +158,8 @@ fn a_bad_patch_is_refused_with_the_reason() {
             patch.replace("+++ b/crt/math_functions.hpp", "+++ /etc/passwd"),
             "/etc/passwd",
         ),
+        (patch.replace('\n', "  \n"), "spaces were added"),
+        (patch.replace('\n', "\r"), "lone CR"),
         (patch.repeat(2), "twice"),
         (
             patch

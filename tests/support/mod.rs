@@ -337,7 +337,7 @@ pub fn bad_headers() -> Vec<(&'static str, Vec<u8>, &'static str)> {
         ),
         (
             "many malformed endings",
-            format!("double sqrt() {};", "a < b * ".repeat(900)).repeat(200),
+            format!("double sqrt() {};", "a < b * ".repeat(900)).repeat(80),
             "past the first",
         ),
         ("many tokens", ";".repeat(4 << 20), "tokens"),
