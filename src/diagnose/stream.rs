@@ -23,7 +23,7 @@ const PREFIXES: &[&str] = &[
     r"#\d+$",
     r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d[\d.,]*(?:Z|[+-]\d\d:?\d\d)?", // CI
     r"\d\d:\d\d:\d\d[\d.]*",
-    r"\d*>",                                    // quoted in a forum
+    r"[\w.+-]*>",                               // a forum, Nix
     r"(?:[\w.-]+ )?(?:\||\xe2\x94\x82)(?: |$)", // Compose, pip, uv
 ];
 

@@ -83,7 +83,7 @@ impl Family {
     }
 
     /// What distributions call that version's C++ compiler.
-    pub fn program(self, major: u32) -> String {
+    pub fn program(self, major: impl std::fmt::Display) -> String {
         match self {
             Self::Gcc => format!("g++-{major}"),
             Self::Clang => format!("clang++-{major}"),

@@ -65,11 +65,12 @@ impl PatchFile {
             .take_while(|line| !line.starts_with(b"--- "))
             .find_map(|line| line.strip_prefix(OPENING.as_bytes()))
         else {
-            return Err(file.refuse("the patch has no cuda-hdrfix format line and checksums, or its lines end in a lone CR"));
+            return Err(file.refuse("the patch has no cuda-hdrfix format line and checksums"));
         };
         check_format(path, "patch", version)?;
         match version {
             b"1" => {}
+            [b'1', b'\r', ..] => return Err(file.refuse("the patch's lines end in a lone CR, not in LF or CRLF")),
             [b'1', b' ' | b'\t', ..] => return Err(file.refuse("spaces were added at the ends of the patch's lines, as copying from a terminal does")),
             _ => return Err(file.refuse("the format line is malformed or cut short")),
         }

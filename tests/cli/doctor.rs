@@ -135,6 +135,15 @@ fn the_header_clash_and_an_unfinished_edit_are_told_apart() {
         "cospi(double x);",
         "cospi(double x) noexcept;",
     );
+    let ran = system
+        .tool("doctor --json")
+        .exits(1)
+        .says("only some declarations of cospi.");
+    assert_eq!(
+        ran.finding_ids(),
+        ["noexcept-mismatch", "incomplete-header-edit"]
+    );
+    edit(&system.header(H), "noexcept;", "noexcept noexcept;");
     assert_eq!(
         system.tool("doctor --json").exits(1).finding_ids(),
         ["incomplete-header-edit"]

@@ -59,8 +59,17 @@ fn cargo_installs_from_a_packaged_crate_and_from_git() {
     cargo("install --locked --debug --root from-crate --path")
         .arg(name)
         .exits(0);
+    // The checkout itself may be shallow, which cargo cannot fetch from.
+    let commit =
+        "mkdir repository; git -C \"$0\" archive HEAD | tar -x -C repository; cd repository
+        git init; git add .; git -c user.name=test -c user.email=test commit -m test";
+    Command::new("sh")
+        .args(["-ec", commit])
+        .arg(project(""))
+        .current_dir(&folder)
+        .exits(0);
     cargo("install --locked --debug --root from-git cuda-hdrfix --git")
-        .arg(format!("file://{}", project("").display()))
+        .arg(format!("file://{}/repository", folder.path().display()))
         .exits(0);
     for root in ["from-crate", "from-git"] {
         does_the_main_job(&folder.path().join(root).join("bin/cuda-hdrfix"));

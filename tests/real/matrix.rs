@@ -57,10 +57,12 @@ fn prove(release: &str, clashes: [usize; 3]) {
         for options in ["", "-std=c++20", &format!("-std={dialect}")] {
             bench.nvcc(glibc, &format!("-c k.cu {options}")).exits(0);
         }
-        // Before 12.8, clang 19 is past the limit.
-        if release >= "12.8" {
-            bench.nvcc_with(glibc, "clang++", "-c k.cu").exits(0);
-        }
+        let clang = if release < "12.8" {
+            "clang++-14"
+        } else {
+            "clang++"
+        };
+        bench.nvcc_with(glibc, clang, "-c k.cu").exits(0);
         assert!(device_code(&bench, glibc) == pristine_code, "glibc {glibc}");
         bench.tool(glibc, "apply").exits(0);
         assert_eq!(bench.headers(), patched);

@@ -74,11 +74,12 @@ pub fn link_tree(from: &Path, to: &Path) {
     isolated("cp").arg("-alT").args([from, to]).exits(0);
 }
 
-/// Writes a `g++` and a `clang++` that use `sysroot`.
+/// Writes compilers that use `sysroot`. CUDA before 12.8 needs the older clang.
 pub fn add_host_compilers(folder: &Path, sysroot: &Path) {
     for (name, program) in [
         ("g++", "g++"),
         ("clang++", "clang++-19 --gcc-toolchain=/usr"),
+        ("clang++-14", "clang++-14 --gcc-toolchain=/usr"),
     ] {
         script(
             &folder.join(name),
@@ -116,7 +117,7 @@ impl Bench {
         }
     }
 
-    /// `compiler` is `g++` or `clang++`.
+    /// `compiler` is one of those from `add_host_compilers`.
     pub fn host(&self, glibc: &str, compiler: &str) -> PathBuf {
         self.work.join(glibc).join(compiler)
     }

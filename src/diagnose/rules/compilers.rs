@@ -7,9 +7,9 @@ use super::{
 use crate::host::setup::Family;
 
 const GCC_LIMIT: Pattern =
-    r"unsupported GNU version! gcc (?:versions later than (\d{1,3})|(\d{1,3})[.\d]* and up)";
+    r"unsupported GNU version!(?: gcc (?:versions later than (\d{1,3})|(\d{1,3}) and up))?";
 const CLANG_LIMIT: Pattern =
-    r"unsupported clang version! clang version must be less than (\d{1,3})";
+    r"unsupported clang version(?:! clang version must be less than (\d{1,3}))?";
 
 /// `crt/host_config.h` states the limit. Lifting it only trades this error for worse ones.
 pub const UNSUPPORTED_HOST_COMPILER: Rule = Rule {
@@ -33,6 +33,10 @@ pub const UNSUPPORTED_HOST_COMPILER: Rule = Rule {
             "crt/host_config.h:140:2: error: -- unsupported clang version! clang version must be less than 15 and greater than 3.2",
             "CUDAHOSTCXX=clang++-14",
         ),
+        (
+            "error: -- unsupported clang version! clang",
+            "-ccbin clang++-VERSION",
+        ),
     ],
     #[cfg(test)]
     must_not_match: &["config.h:3:2: error: #error unsupported GNU version, need 9 or later"],
@@ -50,16 +54,20 @@ fn judge_host_compiler(clues: &Clues) -> Vec<Finding> {
         (Family::Clang, below(hit.group(1)))
     });
     let finding = |((family, limit), hits): ((Family, Option<u32>), Vec<&Hit>)| {
+        let newest = limit.map_or("the version in crt/host_config.h".to_owned(), |limit| {
+            limit.to_string()
+        });
         let cause = format!(
-            "this toolkit takes {} up to {}, and the host compiler is newer.",
-            family.name(),
-            limit?
+            "this toolkit takes {} up to {newest}, and the host compiler is newer.",
+            family.name()
         );
+        let program =
+            limit.map_or_else(|| family.program("VERSION"), |limit| family.program(limit));
         UNSUPPORTED_HOST_COMPILER.finding(
             true,
-            evidence(hits.into_iter().take(1)),
+            evidence(hits),
             cause,
-            use_compiler(&family.program(limit?), false),
+            use_compiler(&program, false),
         )
     };
     gcc.into_iter().chain(clang).filter_map(finding).collect()
@@ -239,6 +247,10 @@ pub const UNSUPPORTED_GPU_ARCH: Rule = Rule {
             "nvcc fatal   : Unsupported gpu architecture 'compute_'",
             "found no GPU",
         ),
+        (
+            "nvcc fatal   : Unsupported gpu architecture 'compute_native'",
+            "too old to detect",
+        ),
     ],
     #[cfg(test)]
     must_not_match: &[
@@ -254,6 +266,11 @@ fn unknown_arch((number, hits): (String, Vec<&Hit>)) -> Option<Finding> {
         "nvcc --list-gpu-arch",
     );
     let (is_certain, cause, remedy) = match number.parse::<u32>().ok() {
+        None if name.ends_with("native") => (
+            true,
+            "the toolkit is too old to detect the GPU by itself.".to_owned(),
+            Fix::say("use CUDA 11.6 or later"),
+        ),
         None => (
             false,
             format!(

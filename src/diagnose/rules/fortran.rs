@@ -1,12 +1,12 @@
 //! CUDA Fortran, and the large static arrays that Fortran programs tend to have.
 
-use super::runtime::{BASIC_API, LATER_API};
 use super::{Clues, Finding, Fix, MENTIONS_CUDA, Pattern, Rule, evidence, listed};
 
 /// In the library that every program from PGI's or NVIDIA's Fortran compiler needs.
 const BASE_RUNTIME: Pattern = r"{undefined}(pgf90_compiled|iso_c_binding)_*\b";
 /// In the library that `-cuda` adds.
 const CUDA_RUNTIME: Pattern = r"{undefined}(pgf90_dev_\w+?|cudafor(?:_\w+?)??)_*\b";
+const ANY_OF_CUDA: Pattern = r"{undefined}((?:cuda|pgf90_dev_)\w*?)_*\b";
 const OUTPUT_IS_OBJECT: Pattern =
     r"gfortran(?: -[^co\x20][^\x20]*| {word}\.[oa])* -o ({word}\.o)(?: (-c))?\b";
 
@@ -14,13 +14,7 @@ const OUTPUT_IS_OBJECT: Pattern =
 pub const WRONG_LINKER: Rule = Rule {
     id: "fortran-wrong-linker",
     title: "CUDA Fortran objects are linked by another compiler",
-    patterns: &[
-        BASE_RUNTIME,
-        CUDA_RUNTIME,
-        BASIC_API,
-        LATER_API,
-        OUTPUT_IS_OBJECT,
-    ],
+    patterns: &[BASE_RUNTIME, ANY_OF_CUDA, OUTPUT_IS_OBJECT],
     yields_to: &[],
     judge: |clues| Vec::from_iter(wrong_linker(clues)),
     examine: None,
@@ -31,7 +25,7 @@ pub const WRONG_LINKER: Rule = Rule {
             "nvfortran -cuda",
         ),
         (
-            "gfortran -O2 -o main.o solver.o\nsolver.o:(.data+0x8): undefined reference to `iso_c_binding_'\nsolver.cuf:20: undefined reference to `cudaSetupArgument'",
+            "gfortran -O2 -o main.o solver.o\nsolver.o:(.data+0x8): undefined reference to `iso_c_binding_'\nsolver.cuf:20: undefined reference to `cudathreadsynchronize_'",
             "`-o main.o`",
         ),
     ],
@@ -42,19 +36,12 @@ pub const WRONG_LINKER: Rule = Rule {
 };
 
 fn wrong_linker(clues: &Clues) -> Option<Finding> {
-    let of_cuda: Vec<_> = [CUDA_RUNTIME, BASIC_API, LATER_API]
-        .into_iter()
-        .flat_map(|pattern| clues.hits(pattern))
-        .collect();
+    let of_cuda = clues.hits(ANY_OF_CUDA);
     let base = clues.hits(BASE_RUNTIME);
     base.first().and(of_cuda.first())?;
     let cause = format!(
         "the objects come from PGI's or NVIDIA's Fortran compiler, and need its libraries for {}. gfortran, or an MPI wrapper around it, does not link those.",
-        listed(
-            base.iter()
-                .chain(of_cuda.iter().copied())
-                .map(|hit| hit.group(1))
-        )
+        listed(base.iter().chain(of_cuda).map(|hit| hit.group(1)))
     );
     let mut fixes = vec![Fix::run(
         "link with the compiler that made them (PGI: pgfortran -Mcuda)",

@@ -24,13 +24,7 @@ pub const NOEXCEPT_MISMATCH: Rule = Rule {
     patterns: &[CLASH, HOST_CLASH, PREVIOUS_IN_CUDA],
     yields_to: &[],
     judge: judge_clash,
-    examine: Some(|_, headers| {
-        headers
-            .iter()
-            .filter(|outcome| is_plain_clash(outcome))
-            .filter_map(|outcome| of_outcome(&NOEXCEPT_MISMATCH, outcome, clash_cause))
-            .collect()
-    }),
+    examine: Some(|_, headers| headers.iter().filter_map(examine_clash).collect()),
     #[cfg(test)]
     must_match: &[
         (
@@ -155,13 +149,7 @@ pub const INCOMPLETE_HEADER_EDIT: Rule = Rule {
     patterns: &[DISAGREEMENT],
     yields_to: &[],
     judge: judge_edit,
-    examine: Some(|_, headers| {
-        headers
-            .iter()
-            .filter(|outcome| outcome.has_problem() && !is_plain_clash(outcome))
-            .filter_map(|outcome| of_outcome(&INCOMPLETE_HEADER_EDIT, outcome, edit_cause))
-            .collect()
-    }),
+    examine: Some(|_, headers| headers.iter().filter_map(examine_edit).collect()),
     #[cfg(test)]
     must_match: &[
         (
@@ -217,47 +205,52 @@ fn edit_cause(functions: &str, include_dir: Option<&Path>) -> String {
     )
 }
 
-fn is_plain_clash(outcome: &Outcome) -> bool {
-    outcome.state == State::Mismatched
-        && !outcome
+fn examine_clash(outcome: &Outcome) -> Option<Finding> {
+    of_mismatches(&NOEXCEPT_MISMATCH, outcome, false, clash_cause)
+}
+
+fn examine_edit(outcome: &Outcome) -> Option<Finding> {
+    let Some(first) = outcome.comparison.damage.first() else {
+        return of_mismatches(&INCOMPLETE_HEADER_EDIT, outcome, true, edit_cause);
+    };
+    let facts = outcome
+        .comparison
+        .damage
+        .iter()
+        .map(|damage| Evidence::fact(format!("{}: {}", damage.site, damage.cause)));
+    let cause = "an edit left something that inserting cannot mend.".to_owned();
+    INCOMPLETE_HEADER_EDIT.finding(true, facts.collect(), cause, vec![Fix::say(&first.remedy)])
+}
+
+fn of_mismatches(
+    rule: &Rule,
+    outcome: &Outcome,
+    partly_fixed: bool,
+    cause: fn(&str, Option<&Path>) -> String,
+) -> Option<Finding> {
+    if outcome.state != State::Mismatched {
+        return None;
+    }
+    let mismatches = || {
+        outcome
             .comparison
             .mismatches
             .iter()
-            .any(|mismatch| mismatch.is_partly_fixed)
-}
-
-fn of_outcome(
-    rule: &Rule,
-    outcome: &Outcome,
-    cause: fn(&str, Option<&Path>) -> String,
-) -> Option<Finding> {
-    if let Some(first) = outcome.comparison.damage.first() {
-        let facts = outcome
-            .comparison
-            .damage
-            .iter()
-            .map(|damage| Evidence::fact(format!("{}: {}", damage.site, damage.cause)));
-        return rule.finding(
-            true,
-            facts.collect(),
-            "an edit left something that inserting cannot mend.".into(),
-            vec![Fix::say(&first.remedy)],
-        );
-    }
-    let fact = |mismatch: &Mismatch| {
+            .filter(|mismatch| mismatch.is_partly_fixed == partly_fixed)
+    };
+    let fact = |Mismatch {
+                    reference, lacking, ..
+                }: &Mismatch| {
         Evidence::fact(format!(
             "{} is noexcept at {}, but not at {}",
-            mismatch.reference.name, mismatch.reference.site, mismatch.lacking[0].site
+            reference.name, reference.site, lacking[0].site
         ))
     };
-    let cause = cause(
-        &listed(outcome.functions()),
-        Some(&outcome.toolkit.include_dir),
-    );
+    let functions = listed(mismatches().map(|mismatch| &mismatch.reference.name));
     rule.finding(
         true,
-        outcome.comparison.mismatches.iter().map(fact).collect(),
-        cause,
+        mismatches().map(fact).collect(),
+        cause(&functions, Some(&outcome.toolkit.include_dir)),
         outcome.next.clone(),
     )
 }

@@ -4,22 +4,31 @@ use super::{Clues, Finding, Fix, Pattern, Rule, evidence, fortran, grouped, list
 
 /// Functions that libcudart has long had. They are named in full because projects give their own
 /// functions names such as `cudaInit`.
-pub const BASIC_API: Pattern = concat!(
-    "{undefined}(cuda(?:Register(?:FatBinary(?:End)?|Function|Var|ManagedVar|Texture)|UnregisterFatBinary|InitModule|GetKernel",
-    "|(?:Push|Pop)CallConfiguration|ConfigureCall|SetupArgument|Launch(?:Kernel)?",
-    "|Malloc(?:Host|Pitch|Array|3D|3DArray)?|Free(?:Host|Array)?|Host(?:Alloc|Register|Unregister|GetDevicePointer)|MemGetInfo",
-    "|Mem(?:cpy|set)(?:2D|3D|ToSymbol|FromSymbol|Peer|ToArray)?(?:Async)?|Get(?:LastError|ErrorString|SymbolAddress)|PeekAtLastError",
-    "|[GS]etDevice(?:Count|Flags|Properties(?:_v2)?)?|Device(?:Synchronize|Reset|GetAttribute|[GS]etLimit)|Thread(?:Synchronize|Exit)",
-    "|Stream(?:Create(?:WithFlags)?|Destroy|Synchronize|WaitEvent|Query)|Event(?:Create(?:WithFlags)?|Destroy|Record|Query|Synchronize|ElapsedTime)",
-    r"|(?:Runtime|Driver)GetVersion|FuncGetAttributes|PointerGetAttributes|CreateChannelDesc))\b",
+const BASIC_API: Pattern = concat!(
+    "{undefined}(cuda(?:Register(?:FatBinary(?:End)?|Function|Var|ManagedVar|Texture)",
+    "|UnregisterFatBinary|InitModule|GetKernel|(?:Push|Pop)CallConfiguration|ConfigureCall",
+    "|SetupArgument|Launch(?:Kernel)?|Malloc(?:Host|Pitch|Array|3D|3DArray)?|Free(?:Host|Array)?",
+    "|Host(?:Alloc|Register|Unregister|GetDevicePointer)|MemGetInfo|PeekAtLastError",
+    "|Mem(?:cpy|set)(?:2D|3D)?(?:Peer|(?:To|From)(?:Symbol|Array))?(?:Async)?",
+    "|Get(?:LastError|ErrorString|SymbolAddress)|[GS]etDevice(?:Count|Flags|Properties)?",
+    "|Device(?:Synchronize|Reset|[GS]etLimit|SetCacheConfig|CanAccessPeer|EnablePeerAccess)",
+    "|Thread(?:Synchronize|Exit)|Stream(?:Create|Destroy|Synchronize|WaitEvent|Query)",
+    "|Event(?:Create(?:WithFlags)?|Destroy|Record|Query|Synchronize|ElapsedTime)|ChooseDevice",
+    "|(?:Runtime|Driver)GetVersion|Func(?:GetAttributes|SetCacheConfig)|PointerGetAttributes",
+    "|CreateChannelDesc|(?:Bind|Unbind)Texture(?:2D|ToArray)?|Profiler(?:Start|Stop)",
+    r"|Graphics(?:Map|Unmap)Resources|Ipc(?:Get|Open|Close)MemHandle))(?:_v\d|_ptds|_ptsz)*\b",
 );
 
 /// Functions that later releases added.
-pub const LATER_API: Pattern = concat!(
-    "{undefined}(cuda(?:Malloc(?:Managed|Async|FromPoolAsync)|FreeAsync|Mem(?:Advise|PrefetchAsync|RangeGetAttributes?|Pool[A-Z]\\w+)",
-    "|Stream(?:CreateWithPriority|GetPriority|GetFlags|AttachMemAsync|AddCallback|(?:Begin|End)Capture|IsCapturing|GetCaptureInfo\\w*)",
-    "|DeviceGet(?:StreamPriorityRange|P2PAttribute|DefaultMemPool)|Launch(?:CooperativeKernel|HostFunc|KernelExC)|GetErrorName|FuncSetAttribute",
-    r"|OccupancyMax\w+|Graph(?:Create|Destroy|Launch|Upload|Instantiate\w*|Exec\w+|Add\w+Node)|(?:Create|Destroy)(?:Texture|Surface)Object|GetDriverEntryPoint\w*))\b",
+const LATER_API: Pattern = concat!(
+    "{undefined}(cuda(?:Malloc(?:Managed|Async|FromPoolAsync)|FreeAsync|GetErrorName",
+    r"|Mem(?:Advise|PrefetchAsync|RangeGetAttributes?|Pool[A-Z]\w+)|FuncSetAttribute",
+    "|Stream(?:CreateWith(?:Priority|Flags)|GetPriority|GetFlags|AttachMemAsync|AddCallback)",
+    r"|Stream(?:(?:Begin|End)Capture|IsCapturing|GetCaptureInfo)|OccupancyMax\w+",
+    "|DeviceGet(?:Attribute|StreamPriorityRange|P2PAttribute|DefaultMemPool)",
+    r"|Launch(?:CooperativeKernel|HostFunc|KernelExC)|GetDriverEntryPoint\w*",
+    r"|Graph(?:Create|Destroy|Launch|Upload|Instantiate\w*|Exec\w+|Add\w+Node)",
+    r"|(?:Create|Destroy)(?:Texture|Surface)Object))(?:_v\d|_ptds|_ptsz)*\b",
 );
 
 /// The library that needs a CUDA function, in GNU ld's words and in lld's.
@@ -68,6 +77,10 @@ pub const MISSING_CUDA_RUNTIME: Rule = Rule {
         (
             "./app: error while loading shared libraries: libcudart.so.13: cannot open shared object file",
             "LD_LIBRARY_PATH",
+        ),
+        (
+            "a.o: undefined reference to `cudaMemcpyAsync_ptsz'",
+            "defines cudaMemcpyAsync,",
         ),
         (
             "mold: fatal: library not found: cudart",
