@@ -153,6 +153,7 @@ impl Headers for CudaHeaders<'_> {
         }
         let (path, is_needed) = match include.name.strip_prefix("crt") {
             Ok(name) => (self.crt.join(name), true),
+            // A quoted name may lie outside `crt`, but not that of the header's own `.hpp`.
             Err(_) if include.quoted => (
                 self.crt.join(include.name),
                 include.name.file_stem() == include.from.file_stem(),

@@ -15,6 +15,8 @@ use crate::limits;
 pub struct Expander {
     pub macros: Macros,
     pub output: Vec<Token>,
+    /// While this is `Some`, the name of each macro that expands is added to it.
+    pub called: Option<Vec<Symbol>>,
     unread: Vec<Token>,
     argument_tokens: Vec<Token>,
     arguments: Vec<Range<usize>>,
@@ -162,6 +164,9 @@ impl Expander {
         self.argument_tokens.truncate(first_token);
         self.inherit_spacing(start, name);
 
+        if let Some(called) = &mut self.called {
+            called.push(name.symbol);
+        }
         self.macros.set_state(name.symbol, State::Active);
         self.unread.push(Token {
             kind: Kind::EndOfMacro,

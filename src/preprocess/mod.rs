@@ -58,7 +58,7 @@ pub struct Watch<'a> {
 
 pub struct Preprocessed {
     pub tokens: Vec<Token>,
-    /// The conditions that were evaluated and name a watched macro.
+    /// The conditions that were evaluated and consult a watched macro.
     pub conditions: Vec<Origin>,
 }
 
@@ -246,24 +246,17 @@ impl<'a> Preprocessor<'a> {
             macro_name(name, operands)
                 .map(|operand| self.expander.macros.is_defined(operand.symbol))
         };
-        let holds = match self.sources.symbols.spelling(name.symbol) {
+        let (holds, consulted) = match self.sources.symbols.spelling(name.symbol) {
             b"else" => return Ok(true),
-            b"ifdef" | b"elifdef" => is_defined()?,
-            b"ifndef" | b"elifndef" => !is_defined()?,
-            _ => {
-                let expanded = self
-                    .expander
-                    .expand_operands(operands, &mut self.sources.symbols)?;
-                let arithmetic = self.answer_queries(&expanded)?;
-                condition::evaluate(&arithmetic, &self.sources.symbols)
-                    .map_err(|cause| Fault::at(name, cause))?
-            }
+            b"ifdef" | b"elifdef" => (is_defined()?, vec![operands[0].symbol]),
+            b"ifndef" | b"elifndef" => (!is_defined()?, vec![operands[0].symbol]),
+            _ => self.evaluate(name, operands)?,
         };
         let is_watched = |watch: &Watch| {
-            operands.iter().any(|token| {
+            consulted.iter().any(|symbol| {
                 self.sources
                     .symbols
-                    .spelling(token.symbol)
+                    .spelling(*symbol)
                     .starts_with(watch.prefix)
             })
         };
@@ -272,6 +265,24 @@ impl<'a> Preprocessor<'a> {
         };
         self.conditions.push(name.origin());
         Ok(holds != watch.inverted.contains(&name.origin()))
+    }
+
+    /// The truth of an `#if`, and every name that it consults, directly or through macros.
+    fn evaluate(&mut self, name: Token, operands: &[Token]) -> Outcome<(bool, Vec<Symbol>)> {
+        self.expander.called = Some(Vec::new());
+        let expanded = self
+            .expander
+            .expand_operands(operands, &mut self.sources.symbols)?;
+        let mut consulted = self.expander.called.take().unwrap_or_default();
+        consulted.extend(
+            expanded
+                .iter()
+                .filter(|token| token.kind == Kind::Word)
+                .map(|token| token.symbol),
+        );
+        let arithmetic = self.answer_queries(&expanded)?;
+        let holds = condition::evaluate(&arithmetic, &self.sources.symbols);
+        Ok((holds.map_err(|cause| Fault::at(name, cause))?, consulted))
     }
 
     /// Replaces each `defined` and `__has_include`, with its operand, by 0 or 1.

@@ -215,6 +215,7 @@ pub fn hand_edits() -> Vec<(String, Vec<String>)> {
         ("sincospi", vec![r"s/^(extern .* sincospi\(double x.*\));/\1 noexcept;/".to_owned()]),
         ("float overloads", vec![r"s/^(.* float (rsqrt|sinpi|cospi)\(const float a\));/\1 noexcept;/".to_owned()]),
         ("pair", vec![r"s/^(extern .* (sin|cos)pif?\((double|float) x\));/#if __GLIBC_MINOR__ >= 41\n\1 noexcept(true);\n#else\n\1;\n#endif/".to_owned()]),
+        ("pair behind a macro", vec![r"s/^(extern .* cospi\(double x\));/#define NEW_LIBC (__GLIBC_MINOR__ > 40)\n#if NEW_LIBC\n\1 noexcept;\n#else\n\1;\n#endif/".to_owned()]),
         ("nested pair", vec![r"s/^(extern .* rsqrtf?\((double|float) x\));/#ifdef __GLIBC_PREREQ\n#if __GLIBC_PREREQ(2, 42)\n\1 noexcept;\n#elif __GLIBC_MINOR__ == 41\n\1;\n#else\n\1;\n#endif\n#endif/".to_owned()]),
     ];
     edits.extend(special.map(|(name, lines)| (name.to_owned(), lines)));
