@@ -94,7 +94,8 @@ pub struct Revert {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Which toolkits and C library")]
 pub struct Options {
-    /// Only this toolkit: its root, environment, include folder, header or nvcc; repeatable [default: every toolkit found]
+    /// Only this toolkit: its root, environment, include folder, header or nvcc; repeatable
+    /// [default: every toolkit found]
     #[arg(long, global = true, value_name = "PATH")]
     pub cuda: Vec<PathBuf>,
     /// Take the C library's headers from this sysroot

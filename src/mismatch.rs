@@ -138,13 +138,15 @@ fn damage(
         ),
         Specifier::Absent if specified.contains(&place(declaration)) => (
             format!(
-                "`{name}` has a specifier here that depends on the glibc version, and its other declarations do not follow it"
+                "`{name}` has a specifier here that depends on the glibc version, and its \
+                 other declarations do not follow it"
             ),
             "delete that specifier",
         ),
         Specifier::Absent if declaration.specifier_offset.is_none() => (
             format!(
-                "a macro generates the declaration of `{name}`, so there is no place for a specifier"
+                "a macro generates the declaration of `{name}`, so there is no place for \
+                 a specifier"
             ),
             "write the declaration out in full",
         ),

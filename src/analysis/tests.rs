@@ -100,7 +100,9 @@ const SPECIFIERS: &[&str] = &[
 ];
 
 /// A function's parameter types, its specifier at each of CUDA's three sites, and whether libc has it.
-fn functions() -> impl Strategy<Value = (Vec<&'static str>, [&'static str; 3], bool)> {
+type Function = (Vec<&'static str>, [&'static str; 3], bool);
+
+fn functions() -> impl Strategy<Value = Function> {
     (
         prop::collection::vec(prop::sample::select(TYPES), 0..9),
         prop::array::uniform3(prop::sample::select(SPECIFIERS)),
@@ -108,36 +110,82 @@ fn functions() -> impl Strategy<Value = (Vec<&'static str>, [&'static str; 3], b
     )
 }
 
+fn converges(functions: &[Function]) -> Result<(), TestCaseError> {
+    let (mut libc, mut prototypes, mut definitions) = (
+        "int other();".to_owned(),
+        "#define W(x) inline x\n".to_owned(),
+        String::new(),
+    );
+    let mut expected = Vec::new();
+    for (index, (types, [external, prototype, definition], is_in_libc)) in
+        functions.iter().enumerate()
+    {
+        let function = format!("double f{index}({})", types.join(", "));
+        prototypes += &format!(
+            "#ifdef __CUDACC__\nextern \"C\" {{ {function}{external}; }}\n#else\nW({function}{prototype});\n#endif\n"
+        );
+        definitions +=
+            &format!("#ifndef __CUDACC__\nW({function}){definition} {{ return 0; }}\n#endif\n");
+        libc += &if *is_in_libc {
+            format!("extern \"C\" {function} noexcept;\n")
+        } else {
+            String::new()
+        };
+        let lacking = [external, prototype, definition]
+            .iter()
+            .filter(|specifier| specifier.is_empty())
+            .count();
+        expected.extend(
+            (lacking > 0 && (*is_in_libc || lacking < 3)).then(|| (format!("f{index}"), lacking)),
+        );
+    }
+    let (folder, root) = (tempfile::tempdir().unwrap(), Root::new(None).unwrap());
+    let (place, libc) = libc_of(folder.path(), libc);
+    let header = |name, text: String| Header {
+        name,
+        path: folder.path().join(name),
+        bytes: text.into_bytes().into(),
+    };
+    let headers = [
+        header(HEADER_NAMES[0], prototypes),
+        header(HEADER_NAMES[1], definitions),
+    ];
+    let compare = |headers: &[Header]| {
+        analyse(
+            Cuda::evaluate(folder.path(), headers, &place, &root).unwrap(),
+            &libc,
+        )
+        .unwrap()
+    };
+
+    let before = compare(&headers);
+    let found: Vec<_> = before
+        .mismatches
+        .iter()
+        .map(|mismatch| (mismatch.reference.name.clone(), mismatch.lacking.len()))
+        .collect();
+    prop_assert_eq!(found, expected);
+    let fixed = headers.each_ref().map(|header| {
+        header
+            .with_specifiers(&before.offsets_in(&header.path))
+            .unwrap()
+    });
+    let after = compare(&fixed);
+    prop_assert!(after.mismatches.is_empty() && after.damage.is_empty());
+    for (fixed, original) in fixed.iter().zip(&headers) {
+        prop_assert_eq!(&fixed.layers().unwrap().base.bytes, &original.bytes);
+    }
+    Ok(())
+}
+
 proptest! {
     #![proptest_config(seeded::cases(200))]
 
     #[test]
-    fn applying_fixes_exactly_what_differs_and_converges(functions in prop::collection::vec(functions(), 1..10)) {
-        let (mut libc, mut prototypes, mut definitions) = ("int other();".to_owned(), "#define W(x) inline x\n".to_owned(), String::new());
-        let mut expected = Vec::new();
-        for (index, (types, [external, prototype, definition], is_in_libc)) in functions.iter().enumerate() {
-            let function = format!("double f{index}({})", types.join(", "));
-            prototypes += &format!("#ifdef __CUDACC__\nextern \"C\" {{ {function}{external}; }}\n#else\nW({function}{prototype});\n#endif\n");
-            definitions += &format!("#ifndef __CUDACC__\nW({function}){definition} {{ return 0; }}\n#endif\n");
-            libc += &if *is_in_libc { format!("extern \"C\" {function} noexcept;\n") } else { String::new() };
-            let lacking = [external, prototype, definition].iter().filter(|specifier| specifier.is_empty()).count();
-            expected.extend((lacking > 0 && (*is_in_libc || lacking < 3)).then(|| (format!("f{index}"), lacking)));
-        }
-        let (folder, root) = (tempfile::tempdir().unwrap(), Root::new(None).unwrap());
-        let (place, libc) = libc_of(folder.path(), libc);
-        let header = |name, text: String| Header { name, path: folder.path().join(name), bytes: text.into_bytes().into() };
-        let headers = [header(HEADER_NAMES[0], prototypes), header(HEADER_NAMES[1], definitions)];
-        let compare = |headers: &[Header]| analyse(Cuda::evaluate(folder.path(), headers, &place, &root).unwrap(), &libc).unwrap();
-
-        let before = compare(&headers);
-        let found: Vec<_> = before.mismatches.iter().map(|mismatch| (mismatch.reference.name.clone(), mismatch.lacking.len())).collect();
-        prop_assert_eq!(found, expected);
-        let fixed = headers.each_ref().map(|header| header.with_specifiers(&before.offsets_in(&header.path)).unwrap());
-        let after = compare(&fixed);
-        prop_assert!(after.mismatches.is_empty() && after.damage.is_empty());
-        for (fixed, original) in fixed.iter().zip(&headers) {
-            prop_assert_eq!(&fixed.layers().unwrap().base.bytes, &original.bytes);
-        }
+    fn applying_fixes_exactly_what_differs_and_converges(
+        functions in prop::collection::vec(functions(), 1..10),
+    ) {
+        converges(&functions)?;
     }
 }
 

@@ -19,6 +19,8 @@ pub fn run(reporter: &Reporter, log: Option<&Path>) -> Result<Status> {
         }
     };
     let findings = findings.map_err(|error| Error::new(error, USAGE))?;
-    let nothing = "recognised no known CUDA failure in this log. Errors go to standard error, so capture them with `2>&1`. `cuda-hdrfix doctor` checks the set-up itself.";
+    let nothing = "recognised no known CUDA failure in this log. Errors go to standard \
+        error, so capture them with `2>&1`. `cuda-hdrfix doctor` checks the \
+        set-up itself.";
     Ok(reporter.findings(&findings, nothing))
 }

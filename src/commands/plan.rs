@@ -20,14 +20,21 @@ pub fn examine(context: &Context, outcome: &mut Outcome, headers: &[Header]) -> 
     for (header, history) in headers.iter().zip(&histories) {
         match history {
             History::EditedSince => outcome.warnings.push(format!(
-                "{} was edited after it was patched; the edit is kept, and reverting needs `--force`",
+                "{} was edited after it was patched; the edit is kept, and reverting \
+                 needs `--force`",
                 header.path.display()
             )),
             History::StampLost => {
-                comparison.damage.retain(|damage| damage.site.file != header.path);
+                comparison
+                    .damage
+                    .retain(|damage| damage.site.file != header.path);
                 comparison.damage.insert(Damage {
-                    site: Site { file: header.path.clone(), line: 1 },
-                    cause: "this header has cuda-hdrfix's specifiers, but its stamp was deleted".into(),
+                    site: Site {
+                        file: header.path.clone(),
+                        line: 1,
+                    },
+                    cause: "this header has cuda-hdrfix's specifiers, but its stamp was deleted"
+                        .into(),
                     remedy: "revert with `--force`, then apply again".into(),
                 });
             }

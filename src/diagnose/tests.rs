@@ -173,12 +173,23 @@ fn reflowed(log: &str, width: usize) -> String {
     lines.join("\n")
 }
 
+fn samples() -> Vec<&'static str> {
+    let matching = RULES
+        .iter()
+        .flat_map(|rule| rule.must_match)
+        .map(|(log, _)| log);
+    matching
+        .chain(RULES.iter().flat_map(|rule| rule.must_not_match))
+        .copied()
+        .collect()
+}
+
 proptest! {
     #![proptest_config(seeded::cases(300))]
 
     #[test]
     fn wrapping_a_log_changes_no_finding(
-        log in prop::sample::select(RULES.iter().flat_map(|rule| rule.must_match.iter().map(|(log, _)| log).chain(rule.must_not_match)).collect::<Vec<_>>()),
+        log in prop::sample::select(samples()),
         journey in journeys(),
     ) {
         prop_assert_eq!(conclusions(&journey.carry(log)), conclusions(log), "{}", journey.carry(log));

@@ -72,7 +72,8 @@ impl HostCompiler {
             Error::in_file(
                 &self.program,
                 message,
-                "name a working g++ or clang++ with `--ccbin`, or the C library with `--sysroot DIR`",
+                "name a working g++ or clang++ with `--ccbin`, or the C library with \
+                 `--sysroot DIR`",
             )
         };
         let mut command = Command::new(&self.program);

@@ -91,7 +91,8 @@ impl LibcChoice {
     }
 }
 
-const INSTALL_HEADERS: &str = "install them (libc6-dev, glibc-devel), name others with `--sysroot DIR`, or accept having none with `--missing-ok`";
+const INSTALL_HEADERS: &str = "install them (libc6-dev, glibc-devel), name others with `--sysroot DIR`, \
+    or accept having none with `--missing-ok`";
 
 fn missing(searched: &Path, help: &str) -> Error {
     Error::in_file(searched, "found no C library headers (math.h)", help)

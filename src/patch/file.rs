@@ -14,7 +14,8 @@ const CHECKSUM_LABEL: &str = "# sha256 ";
 
 pub fn render(changes: &[Change]) -> Vec<u8> {
     let mut preamble = format!(
-        "{OPENING}1\n# Use `cuda-hdrfix apply --patch FILE`, or `patch -p1` in CUDA's include folder.\n"
+        "{OPENING}1\n# Use `cuda-hdrfix apply --patch FILE`, or `patch -p1` in \
+         CUDA's include folder.\n"
     );
     let mut diffs = Vec::new();
     for Change { before, after } in changes {
@@ -70,8 +71,15 @@ impl PatchFile {
         check_format(path, "patch", version)?;
         match version {
             b"1" => {}
-            [b'1', b'\r', ..] => return Err(file.refuse("the patch's lines end in a lone CR, not in LF or CRLF")),
-            [b'1', b' ' | b'\t', ..] => return Err(file.refuse("spaces were added at the ends of the patch's lines, as copying from a terminal does")),
+            [b'1', b'\r', ..] => {
+                return Err(file.refuse("the patch's lines end in a lone CR, not in LF or CRLF"));
+            }
+            [b'1', b' ' | b'\t', ..] => {
+                return Err(file.refuse(
+                    "spaces were added at the ends of the patch's lines, as copying from a \
+                     terminal does",
+                ));
+            }
             _ => return Err(file.refuse("the format line is malformed or cut short")),
         }
         let mut checksums = lines()
@@ -112,7 +120,7 @@ impl PatchFile {
         }
     }
 
-    /// Undoes what an editor or a checkout may have done to line ends. The checksums show whether that was right.
+    /// Undoes what an editor may have done to line ends. The checksums show if that was right.
     fn as_generated(&self, bytes: &[u8]) -> Vec<u8> {
         let mut text = Vec::with_capacity(bytes.len() + 1);
         for line in bytes
@@ -176,7 +184,8 @@ impl PatchFile {
         let error = Error::in_file(
             &self.path,
             cause,
-            "get a fresh copy, or make one with `cuda-hdrfix generate`; plain `apply` and `revert` need no patch file",
+            "get a fresh copy, or make one with `cuda-hdrfix generate`; plain `apply` \
+             and `revert` need no patch file",
         );
         match self.had_crlf {
             true => {
@@ -242,7 +251,10 @@ impl PatchFile {
 
     fn not_for(&self, header: &Header, found: &Checksum, expected: &Checksum) -> Error {
         let path = header.path.display();
-        self.refuse(format!("the patch is for another toolkit, or the header was edited: {path} has the checksum {found:.12}, not {expected:.12}"))
+        self.refuse(format!(
+            "the patch is for another toolkit, or the header was edited: {path} has \
+             the checksum {found:.12}, not {expected:.12}"
+        ))
     }
 
     fn transform(&self, entry: &Entry, header: &Header, backwards: bool) -> Result<Header> {

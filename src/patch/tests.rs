@@ -44,19 +44,28 @@ fn sites(header: &Header, chosen: u64) -> BTreeSet<usize> {
         .collect()
 }
 
+fn round_trips(original: Header, chosen: u64) -> Result<(), TestCaseError> {
+    let offsets = sites(&original, chosen | 1);
+    let patched = original.with_specifiers(&offsets).unwrap();
+    let layers = patched.layers().unwrap();
+    prop_assert_eq!(
+        (&layers.base.bytes, &layers.offsets, layers.history),
+        (&original.bytes, &offsets, History::Patched)
+    );
+
+    let (before, after) = ([original], [patched]);
+    let file =
+        PatchFile::parse(Path::new("fix.patch"), &render(&changes(&before, &after))).unwrap();
+    prop_assert_eq!(&file.apply(&before).unwrap()[0].bytes, &after[0].bytes);
+    prop_assert_eq!(&file.revert(&after).unwrap()[0].bytes, &before[0].bytes);
+    Ok(())
+}
+
 proptest! {
     #![proptest_config(seeded::cases(2_000))]
 
     #[test]
     fn the_stamp_and_the_patch_file_both_restore_every_byte(original in headers(), chosen: u64) {
-        let offsets = sites(&original, chosen | 1);
-        let patched = original.with_specifiers(&offsets).unwrap();
-        let layers = patched.layers().unwrap();
-        prop_assert_eq!((&layers.base.bytes, &layers.offsets, layers.history), (&original.bytes, &offsets, History::Patched));
-
-        let (before, after) = ([original], [patched]);
-        let file = PatchFile::parse(Path::new("fix.patch"), &render(&changes(&before, &after))).unwrap();
-        prop_assert_eq!(&file.apply(&before).unwrap()[0].bytes, &after[0].bytes);
-        prop_assert_eq!(&file.revert(&after).unwrap()[0].bytes, &before[0].bytes);
+        round_trips(original, chosen)?;
     }
 }

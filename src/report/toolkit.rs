@@ -175,7 +175,8 @@ fn summarise(page: &mut Page, verb: Verb, outcome: &Outcome) {
             WARNING,
             state,
             format!(
-                "{listed} lack noexcept. g++ lets that pass in a system include folder; clang as host compiler does not"
+                "{listed} lack noexcept. g++ lets that pass in a system include folder; \
+                 clang as host compiler does not"
             ),
         ),
         (_, State::Damaged) => (

@@ -108,7 +108,12 @@ fn expect_unchanged(root: &Root, file: &Path, header: &Header) -> Result<()> {
 fn put_back(displaced: Vec<(TempPath, &Header)>, mut error: Error) -> Error {
     for (old, header) in displaced {
         if let Err(failure) = old.persist(&header.path) {
-            error = error.with_help(format!("{} has been replaced and could not be put back ({}); running the command again finishes the job", header.path.display(), failure.error));
+            error = error.with_help(format!(
+                "{} has been replaced and could not be put back ({}); running the command \
+                 again finishes the job",
+                header.path.display(),
+                failure.error
+            ));
         }
     }
     error

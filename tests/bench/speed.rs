@@ -1,7 +1,11 @@
 //! Times the tool beside the programs that it stands in for, and prints the tables of
 //! `docs/performance.md`. It needs what `tests/real/install` installs, g++, patch and GNU time.
 
-#[allow(dead_code, reason = "the suites' assertions are not needed here")]
+#[allow(
+    dead_code,
+    unused_imports,
+    reason = "the suites' assertions are not needed here"
+)]
 #[path = "../support/mod.rs"]
 mod support;
 

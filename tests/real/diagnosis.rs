@@ -267,63 +267,51 @@ fn too_much_static_data() {
         .exits(0);
 }
 
-#[test]
-fn a_host_compiler_that_is_too_new() {
-    let root = scratch();
-    debian_with_cuda(root.path());
-    link_tree(&cache("cuda/12.4"), &root.path().join("opt/cuda"));
-    link_tree(&cache("conda-compiler"), &root.path().join("conda"));
-    copy(&binary(), &root.path().join("usr/bin/cuda-hdrfix"));
+/// Diagnoses and mends a build with that release and g++ 14. `older` is the compiler to be advised.
+fn needs_an_older_compiler(release: &str, older: &str, build: &str, diagnoses: &[&str], id: &str) {
+    let root = debian_with_cuda(release);
+    install_tool(root.path());
+    install_conda(root.path());
     script(
-        &root.path().join("usr/bin/g++-13"),
+        &root.path().join("usr/bin").join(older),
         "exec /conda/bin/x86_64-conda-linux-gnu-g++ \"$@\"",
     );
     let run = |commands: &str| {
         inside(
             root.path(),
-            &format!(
-                "export PATH=/opt/cuda/bin:$PATH; cuda-hdrfix apply -q >/dev/null; {commands}"
-            ),
+            &format!("PATH=/usr/local/cuda/bin:$PATH; {commands}"),
         )
     };
-    for diagnose in [
-        "nvcc -c k.cu 2>&1 | cuda-hdrfix explain --json",
-        "cuda-hdrfix doctor --json",
-    ] {
-        let ran = run(diagnose).exits(1);
-        assert_eq!(ran.finding_ids(), ["unsupported-host-compiler"]);
-        run(&format!(
-            "{}; nvcc -c k.cu; cuda-hdrfix doctor",
-            command(&ran.json()["findings"][0], 0)
-        ))
-        .exits(0);
+    run(&format!("cuda-hdrfix apply; ! {build} >log 2>&1")).exits(0);
+    for diagnosis in diagnoses {
+        let ran = run(&format!("cuda-hdrfix {diagnosis} --json")).exits(1);
+        assert_eq!(ran.finding_ids(), [id]);
+        let advice = command(&ran.json()["findings"][0], 0).to_owned();
+        run(&format!("{advice}; {build}; cuda-hdrfix doctor")).exits(0);
     }
 }
 
 #[test]
-fn types_that_an_old_toolkit_does_not_know() {
-    let root = scratch();
-    link_tree(&cache("systems/compiler"), root.path());
-    link_tree(&cache("cuda/12.0"), &root.path().join("opt/cuda"));
-    link_tree(&cache("conda-compiler"), &root.path().join("conda"));
-    copy(&binary(), &root.path().join("usr/bin/cuda-hdrfix"));
-    write(&root.path().join("k.cu"), KERNEL);
-    script(
-        &root.path().join("usr/bin/g++-12"),
-        "exec /conda/bin/x86_64-conda-linux-gnu-g++ \"$@\"",
+fn a_host_compiler_that_is_too_new() {
+    needs_an_older_compiler(
+        "12.4",
+        "g++-13",
+        "nvcc -c k.cu",
+        &["explain log", "doctor"],
+        "unsupported-host-compiler",
     );
-    let build = "/opt/cuda/bin/nvcc -allow-unsupported-compiler -c k.cu";
-    let ran = inside(
-        root.path(),
-        &format!("cuda-hdrfix apply >/dev/null; {build} 2>&1 | cuda-hdrfix explain --json"),
-    )
-    .exits(1);
-    assert_eq!(ran.finding_ids(), ["unsupported-libc-types"]);
-    inside(
-        root.path(),
-        &format!("{}; {build}", command(&ran.json()["findings"][0], 0)),
-    )
-    .exits(0);
+}
+
+#[test]
+fn types_that_an_old_toolkit_does_not_know() {
+    let build = "nvcc -allow-unsupported-compiler -c k.cu";
+    needs_an_older_compiler(
+        "12.0",
+        "g++-12",
+        build,
+        &["explain log"],
+        "unsupported-libc-types",
+    );
 }
 
 #[test]

@@ -113,8 +113,8 @@ fn uvs_cache_is_left_alone() {
 fn an_activated_conda_environment_with_its_old_sysroot_is_no_alarm() {
     let root = scratch();
     link_tree(&cache("systems/compiler"), root.path());
-    link_tree(&cache("conda-compiler"), &root.path().join("conda"));
-    copy(&binary(), &root.path().join("usr/bin/cuda-hdrfix"));
+    install_conda(root.path());
+    install_tool(root.path());
     let on_path = "export CONDA_PREFIX=/conda PATH=/conda/bin:$PATH";
     inside(
         root.path(),

@@ -67,8 +67,7 @@ fn the_static_binary_runs_in_an_empty_chroot() {
 
 #[test]
 fn the_image_is_reproducible_and_compiles() {
-    let root = scratch();
-    debian_with_cuda(root.path());
+    let root = debian_with_cuda("12.8");
     let builder = Builder::new(root.path());
     // An image's id is the checksum of its configuration, which holds that of each layer.
     let [first, second] = [0, 1].map(|_| {

@@ -125,9 +125,8 @@ fn clang_as_cuda_compiler_is_unharmed() {
 
 #[test]
 fn plain_apply_makes_a_program_link_and_run_on_debian_13() {
-    let root = scratch();
-    debian_with_cuda(root.path());
-    copy(&binary(), &root.path().join("usr/bin/cuda-hdrfix"));
+    let root = debian_with_cuda("12.8");
+    install_tool(root.path());
     let build = "/usr/local/cuda/bin/nvcc k.cu -o k && ./k";
     assert_ne!(
         inside(root.path(), build)

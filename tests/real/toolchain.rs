@@ -185,9 +185,23 @@ pub fn inside(root: &Path, commands: &str) -> Command {
     command
 }
 
-/// Debian 13, with g++ 14 and glibc 2.41, and an unpatched CUDA 12.8 in /usr/local/cuda.
-pub fn debian_with_cuda(root: &Path) {
-    link_tree(&cache("systems/compiler"), root);
-    link_tree(&cache("cuda/12.8"), &root.join("usr/local/cuda"));
-    write(&root.join("k.cu"), KERNEL);
+/// Debian 13, with g++ 14 and glibc 2.41, and that release unpatched in /usr/local/cuda.
+pub fn debian_with_cuda(release: &str) -> tempfile::TempDir {
+    let root = scratch();
+    link_tree(&cache("systems/compiler"), root.path());
+    link_tree(
+        &cache("cuda").join(release),
+        &root.path().join("usr/local/cuda"),
+    );
+    write(&root.path().join("k.cu"), KERNEL);
+    root
+}
+
+pub fn install_tool(root: &Path) {
+    copy(&binary(), &root.join("usr/bin/cuda-hdrfix"));
+}
+
+/// Adds an environment in /conda, with CUDA 12.8 and a g++ 12 that has its own old sysroot.
+pub fn install_conda(root: &Path) {
+    link_tree(&cache("conda-compiler"), &root.join("conda"));
 }

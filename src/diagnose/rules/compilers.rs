@@ -115,7 +115,8 @@ fn use_compiler(program: &str, is_installed: bool) -> Vec<Fix> {
             format!("export CUDAHOSTCXX={program}"),
         ),
         Fix::say(
-            "do not lift the limit with -allow-unsupported-compiler or an edit: worse errors follow",
+            "do not lift the limit with -allow-unsupported-compiler or an edit: worse \
+             errors follow",
         ),
     ]
 }
@@ -177,7 +178,8 @@ fn unknown_types(clues: &Clues) -> Option<Finding> {
         &types
     };
     let cause = format!(
-        "the toolkit is too old for this gcc and glibc, which use {types}. This is not the noexcept clash, and patching does not help."
+        "the toolkit is too old for this gcc and glibc, which use {types}. This \
+         is not the noexcept clash, and patching does not help."
     );
     let older = if hits.iter().any(is_vector) {
         "an older glibc, as in a container or a conda environment"
@@ -274,7 +276,8 @@ fn unknown_arch((number, hits): (String, Vec<&Hit>)) -> Option<Finding> {
         None => (
             false,
             format!(
-                "`{name}` has no number: the build's detection found no GPU, or left a variable empty."
+                "`{name}` has no number: the build's detection found no GPU, or left a \
+                 variable empty."
             ),
             Fix::run(
                 "set the architecture by hand; this shows the GPU's",

@@ -56,16 +56,19 @@ fn at_device_link(clues: &Clues) -> Option<Finding> {
         .filter(|users| !users.is_empty())
         .unwrap_or("device code".to_owned());
     let cause = format!(
-        "{users} uses {}, whose definition is in a shared library, which nvlink ignores, or in an object that was compiled without -dc.",
+        "{users} uses {}, whose definition is in a shared library, which nvlink \
+         ignores, or in an object that was compiled without -dc.",
         listed(hits.iter().map(|hit| demangled(hit.group(1))))
     );
     let mut fixes = vec![
         Fix::run(
-            "compile the file that defines it with -dc, and link it as an object or a static library",
+            "compile the file that defines it with -dc, and link it as an object or a \
+             static library",
             "nvcc -dc FILE.cu",
         ),
         Fix::say(format!(
-            "in CMake: add_library(TARGET STATIC ...), since catkin and BUILD_SHARED_LIBS make it shared, and {SEPARABLE}"
+            "in CMake: add_library(TARGET STATIC ...), since catkin and \
+             BUILD_SHARED_LIBS make it shared, and {SEPARABLE}"
         )),
     ];
     if hits
@@ -168,7 +171,8 @@ fn without_device_link(clues: &Clues) -> Option<Finding> {
         format!(" ({files})")
     };
     let cause = format!(
-        "relocatable device code{files} went straight to the host linker. It must pass through nvlink first; -lcudart does not help."
+        "relocatable device code{files} went straight to the host linker. It must \
+         pass through nvlink first; -lcudart does not help."
     );
     let fixes = vec![
         Fix::run(

@@ -40,7 +40,9 @@ fn wrong_linker(clues: &Clues) -> Option<Finding> {
     let base = clues.hits(BASE_RUNTIME);
     base.first().and(of_cuda.first())?;
     let cause = format!(
-        "the objects come from PGI's or NVIDIA's Fortran compiler, and need its libraries for {}. gfortran, or an MPI wrapper around it, does not link those.",
+        "the objects come from PGI's or NVIDIA's Fortran compiler, and need its \
+         libraries for {}. gfortran, or an MPI wrapper around it, does not link \
+         those.",
         listed(base.iter().chain(of_cuda).map(|hit| hit.group(1)))
     );
     let mut fixes = vec![Fix::run(
@@ -52,7 +54,11 @@ fn wrong_linker(clues: &Clues) -> Option<Finding> {
         .iter()
         .find(|hit| hit.group(2).is_empty())
     {
-        fixes.push(Fix::say(format!("`-o {}` gives the program an object file's name, and overwrites that object; name the program instead", hit.group(1))));
+        fixes.push(Fix::say(format!(
+            "`-o {}` gives the program an object file's name, and overwrites that \
+             object; name the program instead",
+            hit.group(1)
+        )));
     }
     WRONG_LINKER.finding(true, evidence(base.iter().chain(of_cuda)), cause, fixes)
 }
@@ -148,6 +154,7 @@ fn too_large(clues: &Clues) -> Option<Finding> {
             ),
         );
     }
-    let cause = "global or static arrays, which include the host's copies of __device__ arrays, outgrow the 2 GiB that the default code model can address.";
+    let cause = "global or static arrays, which include the host's copies of __device__ \
+        arrays, outgrow the 2 GiB that the default code model can address.";
     STATIC_DATA_TOO_LARGE.finding(false, evidence(hits), cause.to_owned(), fixes)
 }

@@ -225,7 +225,8 @@ fn judge(clues: &Clues) -> Vec<Finding> {
             true,
             hits,
             format!(
-                "the code is PTX {written}, but ptxas knows only {known}, so ptxas is from an older release than the compiler that wrote it.{also}"
+                "the code is PTX {written}, but ptxas knows only {known}, so ptxas is \
+                 from an older release than the compiler that wrote it.{also}"
             ),
         );
     }
@@ -246,10 +247,19 @@ fn fixes(clues: &Clues, places: &Places) -> Vec<Fix> {
         .map(|root| put_first_on_path(root))
         .collect();
     let start = if fixes.is_empty() { "" } else { "or " };
-    fixes.push(Fix::say(format!("{start}rebuild every object and library with one nvcc, and drop the other toolkit's -I and -L options")));
+    fixes.push(Fix::say(format!(
+        "{start}rebuild every object and library with one nvcc, and drop the \
+         other toolkit's -I and -L options"
+    )));
     if clues.has(FORTRAN) {
-        fixes.push(Fix::say("tell the Fortran compiler which CUDA to use: `-cuda -gpu=cudaX.Y` and NVHPC_CUDA_HOME (PGI: `-Mcuda=cudaX.Y` and CUDA_HOME)"));
-        fixes.push(Fix::say("let it choose the libraries too: `-cudalib=cublas,cufft` with no spaces (PGI: `-Mcudalib=cublas,cufft`), in place of `-lcudaforblas`"));
+        fixes.push(Fix::say(
+            "tell the Fortran compiler which CUDA to use: `-cuda -gpu=cudaX.Y` and \
+             NVHPC_CUDA_HOME (PGI: `-Mcuda=cudaX.Y` and CUDA_HOME)",
+        ));
+        fixes.push(Fix::say(
+            "let it choose the libraries too: `-cudalib=cublas,cufft` with no spaces \
+             (PGI: `-Mcudalib=cublas,cufft`), in place of `-lcudaforblas`",
+        ));
     }
     fixes.push(Fix::run(
         "see which toolkits this machine mixes",
@@ -281,7 +291,9 @@ fn shadowed_toolkit(setup: &Setup) -> Option<Finding> {
         format!("{variable} names {}", toolkit.label()),
     ];
     let cause = format!(
-        "nvcc {version} shadows the CUDA {named} that {variable} names, so a build takes its compiler from one and its headers and libraries from the other."
+        "nvcc {version} shadows the CUDA {named} that {variable} names, so a \
+         build takes its compiler from one and its headers and libraries from the \
+         other."
     );
     let fixes = vec![
         put_first_on_path(toolkit.prefix()),
@@ -359,7 +371,8 @@ fn foreign_libraries(setup: &Setup) -> Option<Finding> {
         ))
     });
     let cause = format!(
-        "the compiler is from CUDA {version}, but the linker or loader can pick up the libraries of CUDA {}.",
+        "the compiler is from CUDA {version}, but the linker or loader can pick \
+         up the libraries of CUDA {}.",
         listed(foreign.iter().map(|runtime| &runtime.version))
     );
     let without_foreign = |(name, folders): &(&str, Vec<PathBuf>)| {

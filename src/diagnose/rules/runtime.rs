@@ -116,7 +116,8 @@ fn not_linked(clues: &Clues) -> Option<Finding> {
     let fixes = vec![
         link_runtime(),
         Fix::say(
-            "in CMake: find_package(CUDAToolkit) and target_link_libraries(TARGET PRIVATE CUDA::cudart)",
+            "in CMake: find_package(CUDAToolkit) and target_link_libraries(TARGET \
+             PRIVATE CUDA::cudart)",
         ),
     ];
     MISSING_CUDA_RUNTIME.finding(clues.has(BASIC_API), evidence(hits()), cause, fixes)
@@ -186,11 +187,13 @@ fn too_old(clues: &Clues) -> Option<Finding> {
             .flat_map(|hit| [1, 2, 3].map(|group| hit.group(group))),
     );
     let cause = format!(
-        "{libraries} needs {}. Only later additions to the runtime are missing, so an older libcudart was found first.",
+        "{libraries} needs {}. Only later additions to the runtime are missing, \
+         so an older libcudart was found first.",
         listed(hits.iter().map(|hit| hit.group(1)))
     );
     let mut fixes = vec![Fix::run(
-        "add these to the link line to see which libcudart is taken, then drop its -L or put the newer one first",
+        "add these to the link line to see which libcudart is taken, then drop \
+         its -L or put the newer one first",
         "-v -Wl,-t",
     )];
     if libraries.contains("cudafor") {
@@ -243,7 +246,8 @@ fn driver_too_old(clues: &Clues) -> Vec<Finding> {
     };
     let finding = |((written, known), hits): (_, Vec<_>)| {
         let cause = format!(
-            "the code is PTX {written}, but the driver knows only {known}. These are versions of PTX, not of CUDA, and the toolkit is sound."
+            "the code is PTX {written}, but the driver knows only {known}. These are \
+             versions of PTX, not of CUDA, and the toolkit is sound."
         );
         DRIVER_TOO_OLD.finding(true, evidence(hits), cause, fixes())
     };
