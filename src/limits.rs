@@ -15,6 +15,9 @@ pub const STEPS: usize = 10_000_000;
 pub const NESTING: usize = 200;
 /// Bytes of a declaration that tree-sitter is to read, and of all such together.
 pub const DECLARATION_BYTES: usize = 16 << 10;
-pub const PARSED_BYTES: usize = 256 << 10;
+pub const PARSED_BYTES: usize = 2 << 20;
+/// Bytes of those that are malformed or longer than usual, which cost tree-sitter far more.
+pub const UNUSUAL_BYTES: usize = 48 << 10;
+pub const USUAL_DECLARATION_BYTES: usize = 512;
 /// Conditions on the glibc version in CUDA's headers. Each costs another evaluation.
 pub const GLIBC_CONDITIONS: usize = 64;

@@ -64,6 +64,7 @@ impl Unit {
 pub struct Reader {
     parser: Parser,
     parsed_bytes: usize,
+    unusual_bytes: usize,
 }
 
 /// A statement as tree-sitter gets it, and where in that text each token starts.
@@ -82,6 +83,7 @@ impl Reader {
         Ok(Self {
             parser,
             parsed_bytes: 0,
+            unusual_bytes: 0,
         })
     }
 
@@ -103,25 +105,14 @@ impl Reader {
             .iter()
             .map(|token| sources.symbols.spelling(token.symbol).len())
             .sum();
-        self.parsed_bytes += bytes;
-        if bytes > limits::DECLARATION_BYTES {
-            return Err(unreadable(&format!(
-                "is longer than {} KiB",
-                limits::DECLARATION_BYTES >> 10
-            )));
-        }
-        if self.parsed_bytes > limits::PARSED_BYTES {
-            return Err(unreadable(&format!(
-                "is past the first {} KiB of declarations that differ",
-                limits::PARSED_BYTES >> 10
-            )));
-        }
+        self.admit(bytes).map_err(|cause| unreadable(&cause))?;
         let tokens = plain_tokens(unit, mention, &sources.symbols);
         let whole = Statement::new(&tokens, &sources.symbols);
         if let Some(declaration) = self.parse(&whole, name, &spelling, sources) {
             return Ok(declaration);
         }
 
+        self.unusual_bytes += bytes;
         // If only the ending is at fault, the user can be told which words to remove.
         let close = tokens
             .iter()
@@ -142,6 +133,32 @@ impl Reader {
             })
         });
         shortened.ok_or_else(|| unreadable("cannot be read"))
+    }
+
+    /// Counts a declaration of that size against the limits.
+    fn admit(&mut self, bytes: usize) -> std::result::Result<(), String> {
+        self.parsed_bytes += bytes;
+        if bytes > limits::USUAL_DECLARATION_BYTES {
+            self.unusual_bytes += bytes;
+        }
+        let past = |limit: usize, kind| {
+            format!(
+                "is past the first {} KiB of {kind} declarations",
+                limit >> 10
+            )
+        };
+        if bytes > limits::DECLARATION_BYTES {
+            Err(format!(
+                "is longer than {} KiB",
+                limits::DECLARATION_BYTES >> 10
+            ))
+        } else if self.unusual_bytes > limits::UNUSUAL_BYTES {
+            Err(past(limits::UNUSUAL_BYTES, "long or malformed"))
+        } else if self.parsed_bytes > limits::PARSED_BYTES {
+            Err(past(limits::PARSED_BYTES, "differing"))
+        } else {
+            Ok(())
+        }
     }
 
     fn parse(

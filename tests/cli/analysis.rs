@@ -36,6 +36,25 @@ fn a_function_of_a_future_glibc_is_found_and_fixed() {
 }
 
 #[test]
+fn thousands_of_functions_and_hundreds_of_parameters_are_within_the_limits() {
+    let system = System::new();
+    let declared = |specifier: &str| {
+        let declaration = |index| {
+            let parameters = "double, ".repeat(if index == 0 { 500 } else { 1 });
+            format!("extern \"C\" double f{index}({parameters}int){specifier};\n")
+        };
+        (0..3_000).map(declaration).collect::<String>()
+    };
+    let math = system.path("usr/include/math.h");
+    write(&math, text(&math) + &declared(" noexcept"));
+    write(&system.header(H), declared("") + &text(&system.header(H)));
+    assert_eq!(
+        system.tool("apply --json").exits(0).functions().len(),
+        3_006
+    );
+}
+
+#[test]
 fn what_the_compiler_would_not_see_is_not_fixed() {
     let unseen = [
         format!("/* {NORM4D} */"),
