@@ -101,10 +101,7 @@ impl Reader {
                 format!("the declaration of `{spelling}` {cause}"),
             ))
         };
-        let bytes: usize = unit.tokens[mention.head.clone()]
-            .iter()
-            .map(|token| sources.symbols.spelling(token.symbol).len())
-            .sum();
+        let bytes = sources.symbols.length(&unit.tokens[mention.head.clone()]);
         self.admit(bytes).map_err(|cause| unreadable(&cause))?;
         let tokens = plain_tokens(unit, mention, &sources.symbols);
         let whole = Statement::new(&tokens, &sources.symbols);

@@ -24,7 +24,7 @@ pub struct Finding {
     pub fixes: Vec<Fix>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Evidence {
     /// In the log. Facts about the set-up have none.
     pub line: Option<usize>,

@@ -170,8 +170,9 @@ fn release_of(program: &Path) -> Option<String> {
 fn variables(root: &Root) -> Vec<Variable> {
     let describe = |name| {
         let value = PathBuf::from(variable(name)?);
-        let place = discover::cmake_compiler()
-            .filter(|_| name == "CUDACXX")
+        let place = (name == "CUDACXX")
+            .then(discover::cmake_compiler)
+            .flatten()
             .unwrap_or_else(|| root.enclose(&value));
         Some(Variable {
             name,
@@ -301,7 +302,7 @@ fn compiler(root: &Root, ccbin: Option<&Path>, toolkit: Option<&Toolkit>) -> Opt
     })
 }
 
-/// Reads the condition, not the message: packagers raise the one and leave the other.
+/// Reads the condition, not the message, since it is the condition that stops a build.
 fn newest_accepted(host_config: &str, family: Family) -> Option<u32> {
     let (version, word) = match family {
         Family::Gcc => ("__GNUC__", "GNU"),

@@ -316,10 +316,8 @@ impl Expander {
 
     fn stringize(&mut self, call: &Call, parameter: Token, symbols: &mut Symbols) -> Outcome {
         let range = self.argument(call, parameter);
-        let length = self.argument_tokens[range.clone()]
-            .iter()
-            .map(|token| symbols.spelling(token.symbol).len());
-        self.spend(length.sum(), call.name)?;
+        let length = symbols.length(&self.argument_tokens[range.clone()]);
+        self.spend(length, call.name)?;
         let mut text = vec![b'"'];
         for byte in symbols.join(&self.argument_tokens[range]) {
             if matches!(byte, b'"' | b'\\') {

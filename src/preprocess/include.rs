@@ -44,10 +44,8 @@ impl Preprocessor<'_> {
                 .expand_operands(operands, &mut self.sources.symbols)?;
             operands = &expanded;
         }
-        let length = operands
-            .iter()
-            .map(|token| self.sources.symbols.spelling(token.symbol).len());
-        self.expander.spend(length.sum(), directive)?;
+        let length = self.sources.symbols.length(operands);
+        self.expander.spend(length, directive)?;
         let written = self.sources.symbols.join(operands);
         match written[..] {
             [b'<', _, .., b'>'] | [b'"', _, .., b'"'] => Ok(written),

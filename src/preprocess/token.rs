@@ -91,6 +91,14 @@ impl Symbols {
         spelling(&self.text, &self.ends, symbol)
     }
 
+    /// The bytes in the tokens' spellings, which can be checked before any text is built.
+    pub fn length(&self, tokens: &[Token]) -> usize {
+        tokens
+            .iter()
+            .map(|token| self.spelling(token.symbol).len())
+            .sum()
+    }
+
     /// The tokens as text, with a space wherever they were written with one.
     pub fn join(&self, tokens: &[Token]) -> Vec<u8> {
         let mut text = Vec::new();

@@ -1,17 +1,13 @@
 //! The text of one finding.
 
-use super::page::{BAD, PLAIN, Page, STRONG};
+use super::page::{Page, STRONG};
 use crate::diagnose::Finding;
 use crate::text::counted;
 
 const SHOWN_EVIDENCE: usize = 4;
 
 pub fn describe(page: &mut Page, finding: &Finding) {
-    page.spans(&[
-        (BAD, &format!("error[{}]", finding.id)),
-        (PLAIN, ": "),
-        (STRONG, finding.title),
-    ]);
+    page.problem(&format!("error[{}]", finding.id), finding.title);
     let shown = &finding.evidence[..finding.evidence.len().min(SHOWN_EVIDENCE)];
     let width = shown
         .iter()

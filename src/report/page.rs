@@ -43,6 +43,11 @@ impl Page {
         self.spans(&[(style, label), (PLAIN, ": "), (PLAIN, text)])
     }
 
+    /// The first line of a mismatch, a damage or a finding.
+    pub fn problem(&mut self, label: &str, title: &str) -> &mut Self {
+        self.spans(&[(BAD, label), (PLAIN, ": "), (STRONG, title)])
+    }
+
     pub fn gutter(&mut self, mark: &str, text: &str) -> &mut Self {
         self.spans(&[(GUTTER, mark), (PLAIN, " "), (PLAIN, text)])
     }

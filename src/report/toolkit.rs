@@ -1,6 +1,6 @@
 //! The text report on one toolkit.
 
-use super::page::{BAD, GOOD, NOTE, PLAIN, Page, STRONG, WARNING};
+use super::page::{BAD, GOOD, NOTE, Page, STRONG, WARNING};
 use super::{Verb, findings};
 use crate::declarations::Declaration;
 use crate::mismatch::Mismatch;
@@ -74,8 +74,7 @@ fn list_problems(page: &mut Page, outcome: &Outcome) {
         describe_mismatch(page.blank(), mismatch, outcome);
     }
     for damage in &comparison.damage {
-        page.blank()
-            .spans(&[(BAD, "error"), (PLAIN, ": "), (STRONG, &damage.cause)]);
+        page.blank().problem("error", &damage.cause);
         page.gutter("  -->", &damage.site.to_string())
             .gutter("   =", &damage.remedy);
     }
@@ -96,7 +95,7 @@ fn describe_mismatch(page: &mut Page, mismatch: &Mismatch, outcome: &Outcome) {
             "`{name}` is noexcept in only some of CUDA's declarations, as after an unfinished edit"
         ),
     };
-    page.spans(&[(BAD, "error"), (PLAIN, ": "), (STRONG, &title)]);
+    page.problem("error", &title);
     let (first, others) = mismatch.lacking.split_at(1);
     for declaration in [&mismatch.reference].into_iter().chain(first) {
         page.gutter("  -->", &declaration.site.to_string())

@@ -28,9 +28,6 @@ pub fn remove_leftovers(root: &Root, folder: &Path) {
 }
 
 pub fn replace(root: &Root, folder: &Path, changes: &[Change]) -> Result<()> {
-    if changes.is_empty() {
-        return Ok(());
-    }
     let staged = changes
         .iter()
         .map(|change| stage(root, folder, &change.before, &change.after))

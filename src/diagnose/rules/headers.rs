@@ -10,7 +10,7 @@ use crate::mismatch::Mismatch;
 use crate::outcome::State;
 use crate::text::quote;
 
-/// nvcc's own front end. Before 12.1 it names the earlier declaration on the next line.
+/// nvcc's own front end. In 12.0 it names the earlier declaration on the next line.
 const CLASH: Pattern = r#"mathcalls[\w-]*\.h ?\(\d+\): error[^:]*: exception specification is incompatible with that of previous function (\w+)['"`]*(?: \(declared at line \d+ of ([^()]*)\)| ([^():]*)\(\d+\): here)?"#;
 /// clang and g++, which name the earlier declaration in a note.
 const HOST_CLASH: Pattern = r"mathcalls[\w-]*\.h[:\d]+ error: (?:exception specification in declaration does not match|declaration of [\w\x20]*?(\w+)\([^()]*\)[^:]*? has a different exception)";
