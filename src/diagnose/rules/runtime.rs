@@ -206,7 +206,7 @@ fn too_old(clues: &Clues) -> Option<Finding> {
 }
 
 const DRIVER_REJECTS_PTX: Pattern = r"application ptx input, line \d+; \w+ ?: Unsupported \.version ([\d.]+); current version is ([\d.]*\d)";
-const DRIVER_REJECTS_RUNTIME: Pattern = r"driver version is insufficient for CUDA runtime version|PTX was compiled with an unsupported toolchain";
+const DRIVER_REJECTS_RUNTIME: Pattern = r"driver version is insufficient for CUDA runtime version|(PTX was compiled with an unsupported toolchain)";
 
 /// "application ptx input" is what the ptxas inside the driver calls the code that it is handed.
 pub const DRIVER_TOO_OLD: Rule = Rule {
@@ -224,7 +224,11 @@ pub const DRIVER_TOO_OLD: Rule = Rule {
         ),
         (
             "CUDA error: CUDA driver version is insufficient for CUDA runtime version",
-            "likely",
+            "or no driver is loaded",
+        ),
+        (
+            "CUDA error: the provided PTX was compiled with an unsupported toolchain.",
+            "than the driver supports.",
         ),
     ],
     #[cfg(test)]
@@ -260,13 +264,15 @@ fn driver_too_old(clues: &Clues) -> Vec<Finding> {
     if !findings.is_empty() {
         return findings;
     }
+    let hits = clues.hits(DRIVER_REJECTS_RUNTIME);
+    // Only a loaded driver reads PTX, but the runtime calls a missing one "insufficient" too.
+    let is_loaded = hits.iter().any(|hit| !hit.group(1).is_empty());
+    let otherwise = if is_loaded {
+        ""
+    } else {
+        ", or no driver is loaded"
+    };
     let cause =
-        "the program was built with a newer CUDA than the driver supports, or no driver is loaded."
-            .to_owned();
-    Vec::from_iter(DRIVER_TOO_OLD.finding(
-        false,
-        evidence(clues.hits(DRIVER_REJECTS_RUNTIME)),
-        cause,
-        fixes(),
-    ))
+        format!("the program was built with a newer CUDA than the driver supports{otherwise}.");
+    Vec::from_iter(DRIVER_TOO_OLD.finding(is_loaded, evidence(hits), cause, fixes()))
 }
