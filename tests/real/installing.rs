@@ -25,6 +25,10 @@ fn the_wheel_finds_its_own_environments_cuda() {
     pip.args(["install", "--no-deps", "nvidia-cuda-crt==13.0.88"])
         .arg(artifact(".whl"))
         .exits(0);
+    isolated(folder.path().join("bin/pip"))
+        .args(["show", "--files", "cuda-hdrfix"])
+        .exits(0)
+        .says("LICENSE-CRATES");
     let program = folder.path().join("bin/cuda-hdrfix");
     let found = isolated(&program)
         .args(["check", "--json", "--sysroot"])

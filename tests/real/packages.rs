@@ -109,7 +109,7 @@ impl Machine {
             Manager::Pacman => (
                 "files/.PKGINFO",
                 format!("pkgname = dummy-{name}\npkgver = {version}-1\narch = any\n"),
-                r#"bsdtar --zstd -cf "$0" -C files .PKGINFO usr"#,
+                r#"cd files; bsdtar -czf .MTREE --format=mtree --options=sha256 usr; bsdtar --zstd -cf "$0" .PKGINFO .MTREE usr"#,
             ),
         };
         write(&work.join(description), text);
@@ -186,6 +186,12 @@ fn life_cycle(manager: Manager) {
     // The tool first, then CUDA with no libc headers, then those.
     silent(machine.install("tool"));
     inside(&machine.root, "cd /usr/share; ls zsh/*/_cuda-hdrfix fish/*/cuda-hdrfix.fish bash-completion/*/cuda-hdrfix; zcat man/man1/cuda-hdrfix.1.gz").exits(0).says("SYNOPSIS");
+    inside(
+        &machine.root,
+        "grep -h ^======== /usr/share/*/cuda-hdrfix/LICENSE-CRATES",
+    )
+    .exits(0)
+    .says("tree-sitter v");
     silent(machine.install("cuda-1"));
     one_line(machine.install("libc-1"), "patched CUDA");
     assert_eq!(machine.patched_functions(), 4);
@@ -193,19 +199,14 @@ fn life_cycle(manager: Manager) {
     one_line(machine.install("cuda-1"), "for glibc 2.41");
     one_line(machine.install("libc-2"), "for glibc 2.43 (rsqrt, rsqrtf)");
     assert_eq!(machine.patched_functions(), 6);
-    match manager {
-        Manager::Dpkg => drop(
-            inside(&machine.root, "dpkg --verify dummy-cuda")
-                .run()
-                .says("??5??????"),
-        ),
-        Manager::Rpm => drop(
-            inside(&machine.root, "rpm -V --nodeps dummy-cuda")
-                .run()
-                .says("S.5....T."),
-        ),
-        Manager::Pacman => {}
-    }
+    let (verify, shown) = match manager {
+        Manager::Dpkg => ("dpkg --verify", "??5??????"),
+        Manager::Rpm => ("rpm -V --nodeps", "S.5....T."),
+        Manager::Pacman => ("pacman -Qkk", "math_functions.h (SHA256 checksum mismatch)"),
+    };
+    inside(&machine.root, &format!("{verify} dummy-cuda"))
+        .run()
+        .says(shown);
 
     // An upgrade of the tool does not revert, which would print two lines.
     silent(match manager {
