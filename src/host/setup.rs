@@ -267,15 +267,7 @@ fn compiler(root: &Root, ccbin: Option<&Path>, toolkit: Option<&Toolkit>) -> Opt
         .ok()?
         .or_else(HostCompiler::on_path)?;
     let macros = process::ask(&chosen.program, &["-x", "c++", "-E", "-dM", "/dev/null"])?;
-    let value = |name: &str| {
-        macros.lines().find_map(|line| {
-            line.strip_prefix("#define ")?
-                .strip_prefix(name)?
-                .trim()
-                .parse()
-                .ok()
-        })
-    };
+    let value = |name| version::defined_number(&macros, name);
     let (family, major) = value("__clang_major__")
         .map(|major| (Family::Clang, major))
         .or_else(|| Some((Family::Gcc, value("__GNUC__")?)))?;

@@ -10,14 +10,7 @@ const SEARCHED_BYTES: usize = 32 << 10;
 pub fn of_toolkit(root: &Root, toolkit: &Toolkit) -> Option<String> {
     let in_header = |name: &str, definition: &str| {
         let text = start_of(root, &toolkit.include_dir.join(name))?;
-        let number: u32 = text.lines().find_map(|line| {
-            line.strip_prefix("#define")?
-                .trim_start()
-                .strip_prefix(definition)?
-                .trim()
-                .parse()
-                .ok()
-        })?;
+        let number = defined_number(&text, definition)?;
         Some(format!("{}.{}", number / 1000, number % 1000 / 10))
     };
     let in_manifest = || {
@@ -47,6 +40,18 @@ pub fn of_wheel(root: &Root, toolkit: &Toolkit, name: &str) -> Option<String> {
             .lines()
             .find_map(|line| line.strip_prefix("Version: "))?,
     )
+}
+
+/// The number in the line `#define NAME number` of `text`.
+pub fn defined_number(text: &str, name: &str) -> Option<u32> {
+    text.lines().find_map(|line| {
+        line.strip_prefix("#define")?
+            .trim_start()
+            .strip_prefix(name)?
+            .trim()
+            .parse()
+            .ok()
+    })
 }
 
 /// `12.8` from `12.8.93`.

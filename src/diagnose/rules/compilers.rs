@@ -2,7 +2,7 @@
 
 use super::{
     Clues, Evidence, Finding, Fix, Hit, MENTIONS_CUDA, Pattern, Rule, Setup, evidence, grouped,
-    listed,
+    listed, named_or,
 };
 use crate::host::setup::Family;
 
@@ -172,11 +172,7 @@ fn unknown_types(clues: &Clues) -> Option<Finding> {
             hit.group(1)
         )
     }));
-    let types = if types.is_empty() {
-        "the _Float types"
-    } else {
-        &types
-    };
+    let types = named_or(&types, "the _Float types");
     let cause = format!(
         "the toolkit is too old for this gcc and glibc, which use {types}. This \
          is not the noexcept clash, and patching does not help."

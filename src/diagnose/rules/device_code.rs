@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::{Clues, Finding, Fix, Pattern, Rule, evidence, listed};
+use super::{Clues, Finding, Fix, Pattern, Rule, evidence, listed, named_or};
 
 const UNDEFINED_IN_NVLINK: Pattern =
     r"nvlink (?:error|fatal) ?: Undefined reference to (\w+)(?: in ({word}))?";
@@ -52,9 +52,8 @@ const SEPARABLE: &str = "set_target_properties(TARGET PROPERTIES CUDA_SEPARABLE_
 
 fn at_device_link(clues: &Clues) -> Option<Finding> {
     let hits = clues.hits(UNDEFINED_IN_NVLINK);
-    let users = Some(listed(hits.iter().map(|hit| hit.group(2))))
-        .filter(|users| !users.is_empty())
-        .unwrap_or("device code".to_owned());
+    let users = listed(hits.iter().map(|hit| hit.group(2)));
+    let users = named_or(&users, "device code");
     let cause = format!(
         "{users} uses {}, whose definition is in a shared library, which nvlink \
          ignores, or in an object that was compiled without -dc.",

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    Clues, Evidence, Finding, Fix, Hit, Outcome, Pattern, Rule, evidence, grouped, listed,
+    Clues, Evidence, Finding, Fix, Hit, Outcome, Pattern, Rule, evidence, grouped, listed, named_or,
 };
 use crate::diagnose::paths;
 use crate::mismatch::Mismatch;
@@ -95,11 +95,7 @@ fn judge_clash(clues: &Clues) -> Vec<Finding> {
 }
 
 fn clash_cause(functions: &str, include_dir: Option<&Path>) -> String {
-    let functions = if functions.is_empty() {
-        "some math functions"
-    } else {
-        functions
-    };
+    let functions = named_or(functions, "some math functions");
     format!(
         "glibc declares {functions} noexcept, and {} does not. Another gcc does not help.",
         toolkit(include_dir)
@@ -194,11 +190,7 @@ fn judge_edit(clues: &Clues) -> Vec<Finding> {
 }
 
 fn edit_cause(functions: &str, include_dir: Option<&Path>) -> String {
-    let functions = if functions.is_empty() {
-        "a function"
-    } else {
-        functions
-    };
+    let functions = named_or(functions, "a function");
     format!(
         "{} has noexcept on only some declarations of {functions}. Patching completes the edit.",
         toolkit(include_dir)

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Clues, Evidence, Finding, Fix, Hit, Pattern, Rule, Setup, evidence, grouped, listed};
+use super::{
+    Clues, Evidence, Finding, Fix, Hit, Pattern, Rule, Setup, evidence, grouped, listed, named_or,
+};
 use crate::diagnose::paths;
 use crate::text::quote;
 
@@ -163,9 +165,7 @@ fn judge(clues: &Clues) -> Vec<Finding> {
         .map(|root| format!(" The build also uses the toolkit in {}.", root.display()))
         .unwrap_or_default();
     let inputs = |hits: &[&Hit]| {
-        Some(listed(hits.iter().map(|hit| hit.group(1))))
-            .filter(|files| !files.is_empty())
-            .unwrap_or("an input".to_owned())
+        named_or(&listed(hits.iter().map(|hit| hit.group(1))), "an input").to_owned()
     };
     let by_versions = |pattern| grouped(clues.hits(pattern), |hit| (hit.group(2), hit.group(3)));
 

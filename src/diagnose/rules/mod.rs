@@ -104,6 +104,11 @@ fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
     }
 }
 
+/// `names`, or `general` words where the log gave none.
+fn named_or<'a>(names: &'a str, general: &'a str) -> &'a str {
+    if names.is_empty() { general } else { names }
+}
+
 /// The hits with equal keys together, in the log's order.
 fn grouped<'a, K: PartialEq>(
     hits: impl IntoIterator<Item = &'a Hit>,
