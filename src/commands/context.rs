@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::analysis::{Cuda, Libc, LibcPlace, analyse};
 use crate::cli::Options;
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::host::{self, LibcChoice, Root, Toolkit};
 use crate::mismatch::Comparison;
 use crate::outcome::{LibcUsed, Outcome, State, Status};
@@ -44,20 +44,16 @@ impl<'a> Context<'a> {
         }
         let (toolkits, mut errors) = host::named_toolkits(&self.root, &self.options.cuda);
         let fatal = errors.pop_if(|_| toolkits.is_empty());
-        for error in errors.iter().filter(|error| !self.forgives(error.kind)) {
+        for error in errors.iter().filter(|error| !forgives(self.options, error)) {
             self.reporter.error(error);
         }
         fatal.map_or(Ok(toolkits), Err)
     }
 
-    pub fn forgives(&self, kind: ErrorKind) -> bool {
-        kind == ErrorKind::Missing && self.options.missing_ok
-    }
-
     pub fn attempt(&self, toolkit: &Toolkit, job: impl Fn(&mut Outcome) -> Result<()>) -> Outcome {
         let mut outcome = Outcome::new(toolkit);
         match job(&mut outcome) {
-            Err(error) if self.forgives(error.kind) => outcome.state = State::Skipped,
+            Err(error) if forgives(self.options, &error) => outcome.state = State::Skipped,
             result => outcome.error = result.err(),
         }
         outcome
@@ -141,6 +137,10 @@ impl<'a> Context<'a> {
         };
         Ok((used, analyse(cuda?, &libc)?))
     }
+}
+
+pub fn forgives(options: &Options, error: &Error) -> bool {
+    error.kind == ErrorKind::Missing && options.missing_ok
 }
 
 /// Runs both, on two threads if a second one is to be had.

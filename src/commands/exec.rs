@@ -6,7 +6,7 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::context::Context;
+use super::context::{Context, forgives};
 use super::plan;
 use crate::error::{Error, Result};
 use crate::host::nvcc_flags::{self, VARIABLE};
@@ -50,7 +50,7 @@ pub fn print_environment(context: &Context) -> Result<Status> {
 fn new_flags(context: &Context, program: Option<&Path>) -> Result<Option<OsString>> {
     let overlay =
         match toolkit_of_build(context, program).and_then(|toolkit| overlay(context, &toolkit)) {
-            Err(error) if context.forgives(error.kind) => None,
+            Err(error) if forgives(context.options, &error) => None,
             result => result?,
         };
     let current = host::variable(VARIABLE).unwrap_or_default();

@@ -14,10 +14,10 @@ mod revert;
 mod verify;
 
 use crate::cli::{Cli, Command};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::outcome::Status;
 use crate::report::Reporter;
-use context::Context;
+use context::{Context, forgives};
 
 pub fn run(cli: &Cli) -> Status {
     let lists_findings = matches!(cli.command, Command::Doctor | Command::Explain { .. });
@@ -30,7 +30,7 @@ pub fn run(cli: &Cli) -> Status {
         },
     );
     let status = dispatch(cli, &reporter).unwrap_or_else(|error| {
-        if error.kind == ErrorKind::Missing && cli.options.missing_ok {
+        if forgives(&cli.options, &error) {
             reporter.note(&format!("nothing to do: {}", error.message));
             return Status::Fine;
         }

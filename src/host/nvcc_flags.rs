@@ -9,6 +9,11 @@ pub const VARIABLE: &str = "NVCC_PREPEND_FLAGS";
 /// How an overlay's name starts, so that its flag can be told from the user's.
 pub const OVERLAY_PREFIX: &str = "cuda-hdrfix-overlay-";
 
+/// nvcc hands its arguments to a shell inside double quotes, where these bytes still act.
+pub fn is_shell_syntax(byte: &u8) -> bool {
+    b"\"$`\\".contains(byte)
+}
+
 /// nvcc's `flags`, with `overlay` first on the include path.
 pub fn with_overlay(flags: &OsStr, overlay: &Path) -> OsString {
     let mut flag = OsString::from("-I\"");

@@ -112,7 +112,7 @@ fn shell_safe(compiler: PathBuf) -> io::Result<PathBuf> {
         .as_os_str()
         .as_encoded_bytes()
         .iter()
-        .any(|byte| b"\"$`\\".contains(byte))
+        .any(nvcc_flags::is_shell_syntax)
     {
         return Err(io::Error::other(format!(
             "it would let a shell interpret the path {}",

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Lock, write_error};
 use crate::error::{Error, Result};
-use crate::host::nvcc_flags::OVERLAY_PREFIX;
+use crate::host::nvcc_flags::{OVERLAY_PREFIX, is_shell_syntax};
 use crate::host::{Toolkit, variable};
 use crate::patch::{Checksum, Header};
 
@@ -23,12 +23,12 @@ pub fn user_cache() -> Result<PathBuf> {
             "set HOME or XDG_CACHE_HOME",
         )
     })?;
-    // nvcc splits lists at commas, and hands its flags to a shell inside double quotes.
+    // nvcc also splits lists at commas.
     if cache
         .as_os_str()
         .as_bytes()
         .iter()
-        .any(|byte| b"\"$`\\,".contains(byte) || byte.is_ascii_control())
+        .any(|byte| is_shell_syntax(byte) || *byte == b',' || byte.is_ascii_control())
     {
         return Err(Error::in_file(
             &cache,
