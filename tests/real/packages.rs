@@ -265,7 +265,7 @@ fn pacman_life_cycle() {
 }
 
 #[test]
-fn installing_into_another_root_leaves_the_host_alone() {
+fn dpkg_leaves_the_host_alone_when_installing_into_another_root() {
     let host = Machine::new(Manager::Dpkg);
     host.install("libc-2 cuda-1");
     let before = snapshot(&host.crt());
@@ -281,4 +281,50 @@ fn installing_into_another_root_leaves_the_host_alone() {
         "reverted CUDA in /other/",
     );
     assert_eq!(snapshot(&host.crt()), before);
+}
+
+#[test]
+fn rpm_and_pacman_leave_the_host_alone_when_installing_into_another_root() {
+    for (manager, install, remove) in [
+        (
+            Manager::Rpm,
+            "rpm --root /other -U --nodeps",
+            "rpm --root /other -e",
+        ),
+        (
+            Manager::Pacman,
+            "pacman --root /other -U --noconfirm",
+            "pacman --root /other -R --noconfirm",
+        ),
+    ] {
+        let host = Machine::new(manager);
+        // These two run scripts in a chroot, so the other root needs a shell.
+        let other = host.root.join("other");
+        isolated("cp")
+            .arg("-a")
+            .args([&cache("systems/packagers"), &other])
+            .exits(0);
+        fs::create_dir_all(other.join("var/lib/pacman")).unwrap();
+        // A root that is still being filled has no devices yet.
+        fs::remove_file(other.join("dev/null")).unwrap();
+        host.install("libc-2 cuda-1");
+        let pristine = snapshot(&host.crt());
+
+        let files = ["tool", "libc-1", "cuda-1"]
+            .map(|name| format!("/packages/{name}{}", host.extension()));
+        one_line(
+            host.transact(&format!("{install} {}", files.join(" "))),
+            "for glibc 2.41",
+        );
+        let others_crt = other.join(CUDA).join("include/crt");
+        assert_ne!(snapshot(&others_crt), pristine);
+        assert_eq!(snapshot(&host.crt()), pristine);
+
+        one_line(
+            host.transact(&format!("{remove} cuda-hdrfix")),
+            "reverted CUDA",
+        );
+        assert_eq!(snapshot(&others_crt), pristine);
+        assert_eq!(snapshot(&host.crt()), pristine);
+    }
 }
