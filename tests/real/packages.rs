@@ -20,6 +20,15 @@ struct Machine {
     folder: tempfile::TempDir,
 }
 
+fn lay_out_system(root: &Path) {
+    isolated("cp")
+        .arg("-a")
+        .arg(cache("systems/packagers"))
+        .arg(root)
+        .exits(0);
+    fs::create_dir_all(root.join("var/lib/pacman")).unwrap();
+}
+
 impl Machine {
     /// With these files in /packages: `tool`, `cuda-1` (12.8), `cuda-2` (13.2), `libc-1` (2.41) and `libc-2` (2.43).
     fn new(manager: Manager) -> Self {
@@ -29,15 +38,11 @@ impl Machine {
             root: folder.path().join("root"),
             folder,
         };
-        isolated("cp")
-            .arg("-a")
-            .args([&cache("systems/packagers"), &machine.root])
-            .exits(0);
+        lay_out_system(&machine.root);
         write(
             &machine.root.join("etc/pacman.conf"),
             "[options]\nArchitecture = auto\nSigLevel = Never\n",
         );
-        fs::create_dir_all(machine.root.join("var/lib/pacman")).unwrap();
         copy(&artifact(machine.extension()), &machine.file("tool"));
 
         for (version, headers) in [(1, "headers/12.8.93"), (2, "cuda/13.2")] {
@@ -135,16 +140,20 @@ impl Machine {
     }
 
     fn install(&self, names: &str) -> Vec<String> {
-        let files: Vec<String> = names
-            .split(' ')
-            .map(|name| format!("/packages/{name}{}", self.extension()))
-            .collect();
         let command = match self.manager {
             Manager::Dpkg => "dpkg -i",
             // Debian's /bin/sh is not in rpm's database.
             Manager::Rpm => "rpm -U --nodeps --replacepkgs --oldpackage",
             Manager::Pacman => "pacman -U --noconfirm",
         };
+        self.install_with(command, names)
+    }
+
+    fn install_with(&self, command: &str, names: &str) -> Vec<String> {
+        let files: Vec<String> = names
+            .split(' ')
+            .map(|name| format!("/packages/{name}{}", self.extension()))
+            .collect();
         self.transact(&format!("{command} {}", files.join(" ")))
     }
 
@@ -271,9 +280,7 @@ fn dpkg_leaves_the_host_alone_when_installing_into_another_root() {
     let before = snapshot(&host.crt());
     let dpkg = "mkdir -p /other/var/lib/dpkg; dpkg --root /other --force-script-chrootless";
     one_line(
-        host.transact(&format!(
-            "{dpkg} -i /packages/tool.deb /packages/libc-1.deb /packages/cuda-1.deb"
-        )),
+        host.install_with(&format!("{dpkg} -i"), "tool libc-1 cuda-1"),
         "patched CUDA in /other/",
     );
     one_line(
@@ -300,20 +307,14 @@ fn rpm_and_pacman_leave_the_host_alone_when_installing_into_another_root() {
         let host = Machine::new(manager);
         // These two run scripts in a chroot, so the other root needs a shell.
         let other = host.root.join("other");
-        isolated("cp")
-            .arg("-a")
-            .args([&cache("systems/packagers"), &other])
-            .exits(0);
-        fs::create_dir_all(other.join("var/lib/pacman")).unwrap();
+        lay_out_system(&other);
         // A root that is still being filled has no devices yet.
         fs::remove_file(other.join("dev/null")).unwrap();
         host.install("libc-2 cuda-1");
         let pristine = snapshot(&host.crt());
 
-        let files = ["tool", "libc-1", "cuda-1"]
-            .map(|name| format!("/packages/{name}{}", host.extension()));
         one_line(
-            host.transact(&format!("{install} {}", files.join(" "))),
+            host.install_with(install, "tool libc-1 cuda-1"),
             "for glibc 2.41",
         );
         let others_crt = other.join(CUDA).join("include/crt");
