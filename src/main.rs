@@ -5,6 +5,7 @@ mod declarations;
 mod diagnose;
 mod error;
 mod host;
+mod interrupt;
 mod limits;
 mod mismatch;
 mod outcome;

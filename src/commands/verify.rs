@@ -62,7 +62,7 @@ pub fn run_on_copy(
     if changes.is_empty() {
         return run(context, probe, None);
     }
-    let folder = tempfile::tempdir()
+    let folder = crate::interrupt::Scratch::new()
         .map_err(|error| Error::new(error, "set TMPDIR to a folder that you can write to"))?;
     run(
         context,

@@ -73,13 +73,13 @@ impl Probe {
     }
 
     fn compile(&self, overlay: Option<&Path>) -> io::Result<process::Output> {
-        let folder = tempfile::Builder::new().prefix("cuda-hdrfix-").tempdir()?;
+        let folder = crate::interrupt::Scratch::new()?;
         fs_err::write(folder.path().join("probe.cu"), SOURCE)?;
         let mut command = Command::new(&self.nvcc);
         // `-ptx` would skip the host pass, and so succeed on broken headers.
         command
             .args(["-c", "probe.cu", "-Wno-deprecated-gpu-targets"])
-            .current_dir(&folder)
+            .current_dir(folder.path())
             .env("TMPDIR", ".");
         // It is the toolkit's own headers that are on trial, even in a shell set up by `env`.
         if let Some(flags) = variable(nvcc_flags::VARIABLE) {

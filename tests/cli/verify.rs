@@ -90,3 +90,47 @@ fn no_nvcc_is_an_error_before_anything_is_written() {
     system.live("apply --verify").exits(2).says("no nvcc");
     assert_eq!(system.headers(), before);
 }
+
+#[test]
+fn a_child_that_outlives_nvcc_is_not_waited_for() {
+    let system =
+        with_nvcc("(while [ ! -e \"$HOME/stop\" ] && [ -e \"$0\" ]; do sleep 0.1; done) &");
+    system.live("apply --verify --verify-timeout 20").exits(0);
+    write(&system.path("home/stop"), "");
+}
+
+#[test]
+fn an_interrupt_ends_nvcc_and_leaves_no_folder() {
+    use rustix::process::{Pid, Signal, kill_process};
+    use std::os::unix::process::ExitStatusExt;
+
+    for (verb, signal) in [("check", Signal::TERM), ("apply --dry-run", Signal::INT)] {
+        let system = with_nvcc(
+            "case \"$*\" in *--dryrun*) exit 1;; esac
+            echo $$ >\"$HOME/new\"; mv \"$HOME/new\" \"$HOME/pid\"; exec sleep 600",
+        );
+        write(&system.path("home/tmp/.keep"), "");
+        let before = snapshot(&system.path("home/tmp"));
+        // A test runner in the background ignores SIGINT, and so would the tool.
+        let tool = system.live(&format!("{verb} --verify --quiet"));
+        let mut child = isolated("env")
+            .args(["--default-signal".as_ref(), tool.get_program()])
+            .args(tool.get_args())
+            .env("HOME", system.path("home"))
+            .env("TMPDIR", system.path("home/tmp"))
+            .spawn()
+            .unwrap();
+        while !system.path("home/pid").exists() {
+            assert_eq!(child.try_wait().unwrap(), None);
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+        kill_process(Pid::from_child(&child), signal).unwrap();
+        assert_eq!(child.wait().unwrap().signal(), Some(signal.as_raw()));
+        assert!(
+            !Path::new("/proc")
+                .join(text(&system.path("home/pid")).trim())
+                .exists()
+        );
+        assert_eq!(snapshot(&system.path("home/tmp")), before);
+    }
+}
