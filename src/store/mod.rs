@@ -1,5 +1,6 @@
 //! Everything that writes.
 
+mod attributes;
 mod lock;
 mod overlay;
 mod replace;

@@ -55,10 +55,11 @@ pub fn replace(root: &Root, folder: &Path, changes: &[Change]) -> Result<()> {
     Ok(())
 }
 
-/// A synced file beside `header`, with its mode and owner.
+/// A synced file beside `header`, with its mode, owner and extended attributes.
 fn stage(root: &Root, folder: &Path, header: &Header, bytes: &[u8]) -> Result<TempPath> {
     let write = || -> io::Result<TempPath> {
-        let model = root.reach(&header.path)?.metadata()?;
+        let original = root.reach(&header.path)?;
+        let model = original.metadata()?;
         let (mut file, path) = tempfile::Builder::new()
             .prefix(TEMPORARY_PREFIX)
             .tempfile_in(folder)?
@@ -68,6 +69,7 @@ fn stage(root: &Root, folder: &Path, header: &Header, bytes: &[u8]) -> Result<Te
         if (created.uid(), created.gid()) != (model.uid(), model.gid()) {
             fchown(&file, Some(model.uid()), Some(model.gid()))?;
         }
+        super::attributes::copy(&original, &file)?;
         file.set_permissions(model.permissions())?;
         file.sync_all()?;
         Ok(path)

@@ -244,3 +244,26 @@ fn bad_input_is_refused_within_200_megabytes() {
         assert!(kibibytes < 195_000, "{name}: {kibibytes} KiB");
     }
 }
+
+#[test]
+fn extended_attributes_and_access_lists_survive() {
+    let bench = Bench::new("12.8");
+    write(&bench.crt.join(H), text(&bench.crt.join(H)));
+    let in_crt = |commands: &str| {
+        bench
+            .shell(commands)
+            .current_dir(&bench.crt)
+            .exits(0)
+            .stdout
+    };
+    in_crt(&format!(
+        "setfattr -n user.origin -v vendor {H}; setfacl -m u:{NOBODY}:rw {H}; setfacl -d -m u:1:r ."
+    ));
+    let list = format!("getfattr -d -m - {H} {HPP}; stat -c %a {H} {HPP}");
+    let before = in_crt(&list);
+    assert!(before.contains("user.origin") && before.contains("posix_acl_access"));
+    for verb in ["apply", "revert"] {
+        bench.tool("2.43", verb).exits(0);
+        assert_eq!(in_crt(&list), before, "{verb}");
+    }
+}
