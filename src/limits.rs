@@ -1,6 +1,8 @@
 //! Limits on input, each far above any real header. `docs/safety.md` lists them.
 
 pub const FILE_BYTES: usize = 8 << 20;
+/// A stamped file may be larger, so that whatever was patched can be reverted.
+pub const STAMPED_FILE_BYTES: usize = 2 * FILE_BYTES;
 pub const PATCH_BYTES: usize = 1 << 20;
 /// Files opened for one side of the comparison, and their bytes together.
 pub const FILES: usize = 1_000;

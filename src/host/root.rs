@@ -175,14 +175,14 @@ impl Files for Root {
 
     fn read(&self, path: &Path) -> Result<Arc<[u8]>> {
         let bytes = self
-            .read_start(path, limits::FILE_BYTES + 1)
+            .read_start(path, limits::STAMPED_FILE_BYTES + 1)
             .map_err(|error| match error.kind() {
                 io::ErrorKind::PermissionDenied => {
                     Error::new(error, "run as a user who may read it")
                 }
                 _ => Error::new(error, REINSTALL),
             })?;
-        if bytes.len() > limits::FILE_BYTES {
+        if crate::patch::is_too_large(&bytes) {
             return Err(Error::in_file(
                 path,
                 format!(

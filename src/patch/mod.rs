@@ -14,6 +14,7 @@ use std::sync::Arc;
 use memchr::memmem;
 
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::preprocess::BYTE_ORDER_MARK;
 pub use checksum::Checksum;
 pub use file::{PatchFile, render};
@@ -114,6 +115,10 @@ impl Header {
             copied = offset;
         }
         patched.extend_from_slice(&self.bytes[copied..]);
+        if is_too_large(&patched) {
+            let cause = "patched, this header would be too large to read back";
+            return Err(Error::in_file(&self.path, cause, crate::error::REINSTALL));
+        }
         Ok(self.with_bytes(patched))
     }
 
@@ -148,6 +153,12 @@ impl Header {
             history,
         })
     }
+}
+
+pub fn is_too_large(file: &[u8]) -> bool {
+    file.len() > limits::STAMPED_FILE_BYTES
+        || file.len() > limits::FILE_BYTES
+            && memmem::find(file, stamp::OPENING.as_bytes()).is_none()
 }
 
 /// `text` starts with the format version of a stamp or a patch file.

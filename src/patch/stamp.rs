@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 
 pub const SPECIFIER: &str = "__CUDA_HDRFIX_NOEXCEPT";
 
-const OPENING: &str = "/* cuda-hdrfix stamp, format ";
+pub const OPENING: &str = "/* cuda-hdrfix stamp, format ";
 const CHECKSUM_LABEL: &str = "original sha256: ";
 
 pub struct Stamp {

@@ -219,3 +219,18 @@ fn the_readme_shows_what_the_demo_prints() {
         );
     }
 }
+
+#[test]
+fn a_header_at_the_size_limit_is_patched_and_reverted() {
+    let system = System::new();
+    let header = text(&system.header(H));
+    write(
+        &system.header(H),
+        " ".repeat((8 << 20) - header.len()) + &header,
+    );
+    let original = system.headers();
+    system.tool("apply").exits(0);
+    system.tool("check").exits(0);
+    system.tool("revert").exits(0);
+    assert_eq!(system.headers(), original);
+}
