@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::declarations::{Declaration, Ending, Mention, Reader, Specifier, Unit};
+use crate::declarations::{Aliases, Declaration, Ending, Mention, Reader, Specifier, Unit};
 use crate::error::{Error, REINSTALL, Result};
 use crate::mismatch::{Comparison, compare};
 use crate::preprocess::Sources;
@@ -28,8 +28,13 @@ pub trait Files: Sync {
 type Names = FxHashSet<Vec<u8>>;
 
 pub fn analyse(mut cuda: Cuda, libc: &Libc) -> Result<Comparison> {
-    let mut reader = Reader::new()?;
-    let names = names_in_doubt(&cuda, libc);
+    let mut aliases = Aliases::default();
+    aliases.add(&libc.unit.aliases, &libc.sources.symbols);
+    for unit in &cuda.passes {
+        aliases.add(&unit.aliases, &cuda.sources.symbols);
+    }
+    let names = names_in_doubt(&cuda, libc, &aliases);
+    let mut reader = Reader::new(aliases)?;
     let in_libc = read_all(&mut reader, &names, [&libc.unit], &libc.sources)?;
     if let Some(broken) = in_libc
         .iter()
@@ -75,29 +80,34 @@ struct Endings {
 }
 
 impl Endings {
-    fn add(&mut self, mention: &Mention, matters: bool) {
-        let first = *self
-            .by_overload
-            .entry(mention.floats)
-            .or_insert(mention.ending);
+    fn add(&mut self, mention: &Mention, floats: usize, matters: bool) {
+        let first = *self.by_overload.entry(floats).or_insert(mention.ending);
         self.differ |= mention.ending != first || mention.ending == Ending::Other;
         self.matter |= matters;
     }
 }
 
 /// CUDA's functions, less those whose declarations plainly end alike on both sides.
-fn names_in_doubt(cuda: &Cuda, libc: &Libc) -> Names {
+fn names_in_doubt(cuda: &Cuda, libc: &Libc, aliases: &Aliases) -> Names {
+    let floats = |unit: &Unit, mention: &Mention, sources: &Sources| {
+        aliases.floats(&unit.tokens[mention.parameters.clone()], &sources.symbols)
+    };
     let mut by_name: FxHashMap<&[u8], Endings> = FxHashMap::default();
-    for mention in cuda.passes.iter().flat_map(|unit| &unit.mentions) {
-        let name = cuda.sources.symbols.spelling(mention.name);
-        by_name
-            .entry(name)
-            .or_default()
-            .add(mention, mention.has_specifier);
+    for unit in &cuda.passes {
+        for mention in &unit.mentions {
+            let endings = by_name
+                .entry(cuda.sources.symbols.spelling(mention.name))
+                .or_default();
+            endings.add(
+                mention,
+                floats(unit, mention, &cuda.sources),
+                mention.has_specifier,
+            );
+        }
     }
     for mention in &libc.unit.mentions {
         if let Some(endings) = by_name.get_mut(libc.sources.symbols.spelling(mention.name)) {
-            endings.add(mention, true);
+            endings.add(mention, floats(&libc.unit, mention, &libc.sources), true);
         }
     }
     by_name.retain(|_, endings| endings.matter && endings.differ);

@@ -24,7 +24,7 @@ fn libc_of(folder: &Path, text: impl AsRef<[u8]>) -> (LibcPlace, Libc) {
 
 /// Each function as `name(types)`, with ` noexcept` if it is.
 fn signatures(libc: &Libc) -> BTreeSet<String> {
-    let mut reader = Reader::new().unwrap();
+    let mut reader = Reader::new(Default::default()).unwrap();
     let signature = |mention| {
         let declaration = reader.read(&libc.unit, mention, &libc.sources).unwrap();
         assert!(

@@ -1,5 +1,6 @@
 //! Function declarations, as tree-sitter reads them from preprocessed tokens.
 
+mod aliases;
 mod parameters;
 mod scan;
 
@@ -10,6 +11,7 @@ use tree_sitter::{Node, Parser};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::preprocess::{Fault, Kind, Sources, Symbol, Symbols, Token, closing_parenthesis};
+pub use aliases::Aliases;
 pub use scan::{Ending, Mention};
 
 /// A function that is global or has C linkage. Name and parameter types identify it.
@@ -51,18 +53,24 @@ impl std::fmt::Display for Site {
 pub struct Unit {
     pub tokens: Vec<Token>,
     pub mentions: Vec<Mention>,
+    pub aliases: Vec<aliases::Alias>,
 }
 
 impl Unit {
     pub fn new(tokens: Vec<Token>, sources: &Sources) -> Result<Self> {
-        let mentions =
+        let (mentions, aliases) =
             scan::scan(&tokens, &sources.symbols).map_err(|fault| sources.explain(fault))?;
-        Ok(Self { tokens, mentions })
+        Ok(Self {
+            tokens,
+            mentions,
+            aliases,
+        })
     }
 }
 
 pub struct Reader {
     parser: Parser,
+    aliases: Aliases,
     parsed_bytes: usize,
     unusual_bytes: usize,
 }
@@ -75,13 +83,14 @@ struct Statement {
 }
 
 impl Reader {
-    pub fn new() -> Result<Self> {
+    pub fn new(aliases: Aliases) -> Result<Self> {
         let mut parser = Parser::new();
         parser
             .set_language(&tree_sitter_cpp::LANGUAGE.into())
             .map_err(|error| Error::new(error, "rebuild cuda-hdrfix with `--locked`"))?;
         Ok(Self {
             parser,
+            aliases,
             parsed_bytes: 0,
             unusual_bytes: 0,
         })
@@ -185,7 +194,7 @@ impl Reader {
         let is_written = !close.has(Token::GENERATED) && close.origin().file == name.origin().file;
         Some(Declaration {
             name: spelling.to_owned(),
-            parameters: parameters::types(list, text),
+            parameters: parameters::types(list, text, &self.aliases),
             specifier: specifier(function, list, text)?,
             site: Site {
                 file: sources.path(name.origin().file).to_owned(),

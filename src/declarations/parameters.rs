@@ -2,13 +2,13 @@
 
 use tree_sitter::Node;
 
-use super::inner_declarator;
+use super::{Aliases, inner_declarator};
 
-pub fn types(list: Node, text: &str) -> Vec<String> {
+pub fn types(list: Node, text: &str, aliases: &Aliases) -> Vec<String> {
     let mut types: Vec<String> = list
         .children(&mut list.walk())
         .filter(|node| node.is_named() || node.kind() == "...")
-        .map(|parameter| parameter_type(parameter, text))
+        .map(|parameter| parameter_type(parameter, text, aliases))
         .collect();
     if types == ["void"] {
         types.clear();
@@ -16,18 +16,25 @@ pub fn types(list: Node, text: &str) -> Vec<String> {
     types
 }
 
-fn parameter_type(parameter: Node, text: &str) -> String {
+fn parameter_type(parameter: Node, text: &str, aliases: &Aliases) -> String {
     let Some(base) = parameter.child_by_field_name("type") else {
         return text[parameter.byte_range()].to_owned();
     };
+    let written = &text[base.byte_range()];
+    let plain = aliases.get(written.as_bytes()).unwrap_or(written);
     // Each level is a type built on the one before, and whether it is const.
-    let mut levels = vec![(
-        base_type(&text[base.byte_range()]),
-        is_const(parameter, text)
-            || text[base.byte_range()]
-                .split(' ')
-                .any(|word| word == "const"),
-    )];
+    let mut levels = Vec::new();
+    for (index, words) in plain.split('*').enumerate() {
+        let level = if index == 0 {
+            base_type(words.trim())
+        } else {
+            "*".to_owned()
+        };
+        levels.push((level, words.split(' ').any(|word| word == "const")));
+    }
+    if let Some((_, is_named_const)) = levels.last_mut() {
+        *is_named_const |= is_const(parameter, text);
+    }
     for node in std::iter::successors(parameter.child_by_field_name("declarator"), |node| {
         inner_declarator(*node)
     }) {
@@ -39,7 +46,7 @@ fn parameter_type(parameter: Node, text: &str) -> String {
             "function_declarator" => {
                 let inner = node
                     .child_by_field_name("parameters")
-                    .map(|list| types(list, text));
+                    .map(|list| types(list, text, aliases));
                 levels.push((format!("({})", inner.unwrap_or_default().join(", ")), false));
             }
             _ => {}

@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use super::aliases::Alias;
 use crate::limits;
 use crate::preprocess::{Fault, Kind, Symbol, Symbols, Token, closing_parenthesis};
 
@@ -14,8 +15,7 @@ pub struct Mention {
     pub head: Range<usize>,
     pub position: usize,
     pub ending: Ending,
-    /// How often the parameter list says `float`. This tells most overloads apart without a parse.
-    pub floats: usize,
+    pub parameters: Range<usize>,
     /// The statement holds `noexcept` or `throw`.
     pub has_specifier: bool,
 }
@@ -79,8 +79,8 @@ struct Scope {
     c_linkage: bool,
 }
 
-pub fn scan(tokens: &[Token], symbols: &Symbols) -> Result<Vec<Mention>, Fault> {
-    let mut mentions = Vec::new();
+pub fn scan(tokens: &[Token], symbols: &Symbols) -> Result<(Vec<Mention>, Vec<Alias>), Fault> {
+    let (mut mentions, mut aliases) = (Vec::new(), Vec::new());
     let mut blocks: Vec<(Token, Scope)> = Vec::new();
     let mut start = 0;
     while let Some(first) = tokens.get(start) {
@@ -122,6 +122,7 @@ pub fn scan(tokens: &[Token], symbols: &Symbols) -> Result<Vec<Mention>, Fault> 
         }
         if scope.c_linkage || !scope.in_namespace {
             note_mentions(&tokens[..end], start, symbols, &mut mentions);
+            aliases.extend(Alias::declared_by(head).filter(|_| !has_braces));
         }
         // What follows a struct's or an initializer's braces is taken as a statement of its own.
         start = 1 + if has_braces {
@@ -135,7 +136,7 @@ pub fn scan(tokens: &[Token], symbols: &Symbols) -> Result<Vec<Mention>, Fault> 
             *opening,
             "this block is never closed; the file may be cut short",
         )),
-        None => Ok(mentions),
+        None => Ok((mentions, aliases)),
     }
 }
 
@@ -205,10 +206,7 @@ fn note_mentions(tokens: &[Token], start: usize, symbols: &Symbols, mentions: &m
                     head: start..tokens.len(),
                     position,
                     has_specifier,
-                    floats: tokens[open..close.unwrap_or(open)]
-                        .iter()
-                        .filter(|token| token.symbol == Symbol::FLOAT)
-                        .count(),
+                    parameters: open..close.unwrap_or(open),
                     ending: close
                         .map_or(Ending::Other, |close| ending(&tokens[close + 1..], symbols)),
                 });

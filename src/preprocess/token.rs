@@ -24,7 +24,7 @@ macro_rules! known_symbols {
 known_symbols! {
     bytes {
         OPEN = b'(', CLOSE = b')', OPEN_BRACE = b'{', CLOSE_BRACE = b'}', COMMA = b',',
-        SEMICOLON = b';', HASH = b'#', ASSIGN = b'=', ZERO = b'0', ONE = b'1',
+        SEMICOLON = b';', HASH = b'#', ASSIGN = b'=', STAR = b'*', ZERO = b'0', ONE = b'1',
     }
     words {
         PASTE = "##", ELLIPSIS = "...", SCOPE = "::", DEFINED = "defined",

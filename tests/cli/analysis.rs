@@ -165,3 +165,26 @@ fn musl_has_no_mismatch() {
         .says("other than glibc")
         .says("no mismatch");
 }
+
+#[test]
+fn a_typedef_hides_no_mismatch() {
+    for (declarations, function) in [
+        (
+            "typedef double double_t; double rsqrt (double_t) noexcept;",
+            "rsqrt",
+        ),
+        (
+            "typedef float real; using float_t = real; float rsqrtf (const float_t x) noexcept;",
+            "rsqrtf",
+        ),
+        (
+            "__extension__ typedef double *out; void sincospi (double, out, const out) noexcept;",
+            "sincospi",
+        ),
+    ] {
+        assert_eq!(mismatches_with(declarations), [function]);
+    }
+    let other_type =
+        "typedef long double double_t; extern \"C++\" double rsqrt (double_t) noexcept;";
+    assert_eq!(mismatches_with(other_type), [""; 0]);
+}

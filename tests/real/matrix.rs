@@ -190,3 +190,30 @@ fn every_sysroot_gives_the_result_of_its_version() {
         );
     }
 }
+
+#[test]
+fn a_parameter_type_from_a_typedef_clashes_too() {
+    let bench = Bench::new("12.8");
+    bench.tool("2.41", "apply").exits(0);
+    for function in ["rsqrt(double", "rsqrtf(float"] {
+        edit(
+            &bench.crt.join(H),
+            &format!("{function} x)"),
+            &format!("{function}_t x)"),
+        );
+    }
+    let types = "typedef double double_t;\ntypedef float float_t;\n";
+    write(
+        &bench.crt.join(H),
+        types.to_owned() + &text(&bench.crt.join(H)),
+    );
+    assert_eq!(
+        bench
+            .tool("2.43", "apply --dry-run --json")
+            .exits(0)
+            .functions(),
+        rejected_by_nvcc(&bench, "2.43")
+    );
+    bench.tool("2.43", "apply").exits(0);
+    bench.compiles_on_every_glibc();
+}
