@@ -71,7 +71,7 @@ pub struct Apply {
     /// Print the patch and change nothing
     #[arg(long)]
     pub dry_run: bool,
-    /// Apply this patch file instead of comparing headers
+    /// Apply this patch file instead of working out the edits; `-` is standard input
     #[arg(long, value_name = "FILE")]
     pub patch: Option<PathBuf>,
     #[command(flatten)]

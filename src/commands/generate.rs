@@ -10,6 +10,7 @@ use crate::store;
 use crate::text::quote;
 
 pub fn run(context: &Context, output: Option<&Path>) -> Result<Status> {
+    let output = output.filter(|path| *path != Path::new("-"));
     let toolkits = context.toolkits()?;
     if toolkits.len() > 1 {
         let choices: Vec<String> = toolkits

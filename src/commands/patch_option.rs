@@ -23,7 +23,7 @@ impl PatchOption {
         };
         let help = "give `--patch` a file made by `cuda-hdrfix generate`";
         let mut bytes = Vec::new();
-        let read = fs_err::File::open(path).and_then(|file| {
+        let read = crate::host::open_input(path).and_then(|file| {
             file.take(limits::PATCH_BYTES as u64 + 1)
                 .read_to_end(&mut bytes)
         });

@@ -13,6 +13,8 @@ mod toolkit;
 mod version;
 
 use std::ffi::OsString;
+use std::io::{self, Read};
+use std::path::Path;
 
 pub use compiler::HostCompiler;
 pub use discover::{named_toolkits, search};
@@ -24,4 +26,13 @@ pub use toolkit::Toolkit;
 /// An environment variable, unless it is unset or empty.
 pub fn variable(name: &str) -> Option<OsString> {
     std::env::var_os(name).filter(|value| !value.is_empty())
+}
+
+/// The file at `path`, or standard input for `-`.
+pub fn open_input(path: &Path) -> io::Result<Box<dyn Read>> {
+    Ok(if path == Path::new("-") {
+        Box::new(io::stdin())
+    } else {
+        Box::new(fs_err::File::open(path)?)
+    })
 }

@@ -220,3 +220,16 @@ fn recomputed_checksums_do_not_let_other_changes_in() {
             .says("changes more than exception specifications");
     }
 }
+
+#[test]
+fn a_dash_is_standard_input_or_output() {
+    let system = System::new();
+    let patch = system.tool("generate -o -").exits(0).stdout;
+    assert!(patch == generated(&system) && !system.path("-").exists());
+    write(&system.path("fix.patch"), patch);
+    for verb in ["apply", "revert"] {
+        let mut command = system.tool(&format!("{verb} --json --patch -"));
+        command.stdin(fs::File::open(system.path("fix.patch")).unwrap());
+        assert_eq!(command.exits(0).toolkit()["changed"], true);
+    }
+}
