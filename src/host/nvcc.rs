@@ -1,10 +1,10 @@
 //! From an `nvcc` to its toolkit, through links and wrapper scripts, without running it.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use super::{Root, Toolkit};
+use super::{Root, Toolkit, variable};
 
 const MOST_HOPS: usize = 16;
 const WRAPPER_BYTES: usize = 4096;
@@ -16,9 +16,29 @@ pub fn on_path() -> Vec<PathBuf> {
         .collect()
 }
 
+fn is_cache_link(program: &Path) -> bool {
+    program.is_symlink()
+        && program
+            .canonicalize()
+            .is_ok_and(|real| real.ends_with("ccache") || real.ends_with("sccache"))
+}
+
+/// A link to ccache starts the first other program of the link's name in `folders`.
+pub fn behind_cache(program: &Path, folders: Option<OsString>) -> Option<PathBuf> {
+    if !is_cache_link(program) {
+        return Some(program.to_owned());
+    }
+    which::which_in_global(program.file_name()?, folders)
+        .ok()?
+        .find(|other| !is_cache_link(other))
+}
+
 /// `nvcc`, then whatever each link or wrapper leads to.
 fn hops(root: &Root, nvcc: &Path) -> Vec<PathBuf> {
     let next = |hop: &PathBuf| {
+        if root.is_live && is_cache_link(hop) {
+            return behind_cache(hop, variable("PATH"));
+        }
         let target = hop.read_link().ok().or_else(|| wrapped_by(root, hop))?;
         root.resolve_folder_of(&if target.is_absolute() {
             root.join(target)
@@ -53,7 +73,9 @@ pub fn real_place(root: &Root, nvcc: &Path) -> PathBuf {
 /// must be left alone. A wrapper's own surroundings count last.
 pub fn toolkits_of(root: &Root, nvcc: &Path) -> Vec<Toolkit> {
     let mut hops = hops(root, nvcc);
-    hops.sort_by_key(|hop| !hop.is_symlink() && wrapped_by(root, hop).is_some());
+    hops.sort_by_key(|hop| {
+        is_cache_link(hop) || !hop.is_symlink() && wrapped_by(root, hop).is_some()
+    });
     let beside = |hop: &PathBuf| match hop.ancestors().nth(2) {
         // Debian keeps the programs here, and the headers with the system's.
         Some(prefix) if prefix.ends_with("usr/lib/nvidia-cuda-toolkit") => {

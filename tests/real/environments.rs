@@ -201,3 +201,16 @@ fn an_unprivileged_user_builds_through_the_overlay() {
         assert_eq!(bench.headers(), original);
     }
 }
+
+#[test]
+fn an_nvcc_that_is_a_link_to_ccache_leads_to_its_toolkit() {
+    let bench = Bench::new("12.8");
+    let commands = "mkdir cached; ln -s /usr/bin/ccache cached/nvcc; export CCACHE_DIR=$PWD/store
+        export PATH=$PWD/cached:$PATH NVCC_CCBIN=$PWD/2.43/g++
+        if nvcc -c k.cu; then exit 9; fi
+        cuda-hdrfix apply --cuda cached/nvcc; nvcc -c k.cu; cuda-hdrfix check --cuda nvcc";
+    bench
+        .shell(commands)
+        .exits(0)
+        .says("exception specification");
+}
