@@ -12,7 +12,8 @@ use crate::declarations::{Declaration, Site, Specifier};
 pub struct Mismatch {
     /// A declaration that has the specifier: libc's, or else one in CUDA's own headers.
     pub reference: Declaration,
-    pub is_with_libc: bool,
+    /// The name of the C library that it is from.
+    pub libc: Option<String>,
     /// Some of CUDA's declarations have the specifier already.
     pub is_partly_fixed: bool,
     /// CUDA's declarations that lack it, in file order. Never empty.
@@ -34,6 +35,25 @@ pub struct Comparison {
 }
 
 impl Comparison {
+    /// Adds what a comparison with another C library found.
+    pub fn merge(&mut self, other: Self) {
+        self.damage.extend(other.damage);
+        for mismatch in other.mismatches {
+            let function = |mismatch: &Mismatch| {
+                (
+                    mismatch.reference.name.clone(),
+                    mismatch.reference.parameters.clone(),
+                )
+            };
+            if let Err(index) = self
+                .mismatches
+                .binary_search_by_key(&function(&mismatch), function)
+            {
+                self.mismatches.insert(index, mismatch);
+            }
+        }
+    }
+
     /// Where `file` needs specifiers.
     pub fn offsets_in(&self, file: &Path) -> BTreeSet<usize> {
         let lacking = self
@@ -70,6 +90,7 @@ fn non_throwing<'a>(declarations: &[&'a Declaration]) -> Option<&'a Declaration>
 /// `cuda_elsewhere` is what CUDA's headers declare on other versions of glibc. It adds no
 /// mismatch, but a function that is changed must be changed there too.
 pub fn compare(
+    libc_name: &str,
     libc: &[Declaration],
     cuda: &[Declaration],
     cuda_elsewhere: &[Declaration],
@@ -105,7 +126,7 @@ pub fn compare(
             declarations.dedup_by_key(|declaration| place(declaration));
             comparison.mismatches.push(Mismatch {
                 reference: reference.clone(),
-                is_with_libc: in_libc.is_some(),
+                libc: in_libc.map(|_| libc_name.to_owned()),
                 is_partly_fixed: in_cuda.is_some(),
                 lacking: declarations.into_iter().cloned().collect(),
             });

@@ -77,6 +77,10 @@ impl LibcUsed {
                 compiler.named_by
             ),
             LibcSource::System => "the system's".to_owned(),
+            LibcSource::Inferred(program) => format!(
+                "assumed for {}, which is part of the toolkit; --verify asks it",
+                program.display()
+            ),
         };
         format!(
             "{name} in {} ({source})",
@@ -98,6 +102,7 @@ pub struct Verification {
 pub struct Outcome {
     pub toolkit: Toolkit,
     pub libc: Option<LibcUsed>,
+    pub cmake_libc: Option<LibcUsed>,
     /// When the command has ended.
     pub state: State,
     pub changed: bool,
@@ -116,6 +121,7 @@ impl Outcome {
         Self {
             toolkit: toolkit.clone(),
             libc: None,
+            cmake_libc: None,
             state: State::Unknown,
             changed: false,
             comparison: Comparison::default(),

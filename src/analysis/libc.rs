@@ -23,6 +23,14 @@ pub struct Libc {
 }
 
 impl Libc {
+    pub fn name(&self) -> String {
+        self.version
+            .as_ref()
+            .map_or("the C library".to_owned(), |version| {
+                format!("glibc {version}")
+            })
+    }
+
     pub fn evaluate(place: &LibcPlace, files: &dyn Files) -> Result<Self> {
         let headers = LibcHeaders { place, files };
         let mut sources = Sources::default();

@@ -49,7 +49,7 @@ pub fn analyse(mut cuda: Cuda, libc: &Libc) -> Result<Comparison> {
         ));
     }
     let in_cuda = read_all(&mut reader, &names, &cuda.passes, &cuda.sources)?;
-    let comparison = compare(&in_libc, &in_cuda, &[]);
+    let comparison = compare(&libc.name(), &in_libc, &in_cuda, &[]);
     if comparison.mismatches.is_empty() {
         return Ok(comparison);
     }
@@ -66,7 +66,7 @@ pub fn analyse(mut cuda: Cuda, libc: &Libc) -> Result<Comparison> {
     Ok(if elsewhere.is_empty() {
         comparison
     } else {
-        compare(&in_libc, &in_cuda, &elsewhere)
+        compare(&libc.name(), &in_libc, &in_cuda, &elsewhere)
     })
 }
 

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 use super::{Arch, Cuda, Libc, LibcPlace, analyse};
 use crate::declarations::{Reader, Specifier};
-use crate::host::{LibcChoice, Root};
+use crate::host::Root;
 use crate::patch::{HEADER_NAMES, Header};
 use crate::seeded;
 
@@ -199,8 +199,7 @@ fn declarations_agree_with_gxx_on_every_sysroot() {
     );
     assert!(sysroots.len() >= 3);
     for sysroot in sysroots {
-        let choice = LibcChoice::find(&root, sysroot.parent(), None).unwrap();
-        let place = choice.place_for(Arch::NATIVE);
+        let place = &crate::host::libc::in_sysroot(&root, sysroot.parent().unwrap())[0];
         let mut gxx = Command::new("g++");
         gxx.args(["-x", "c++", "-E", "-P", "-w", "-nostdinc", "-D__CUDACC__"])
             .arg(&place.math_header);

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::context::Context;
 use crate::diagnose::Fix;
 use crate::error::{Error, ErrorKind};
-use crate::host::{LibcChoice, LibcSource, Toolkit};
+use crate::host::{LibcSource, Toolkit};
 use crate::store;
 use crate::text::quote;
 
@@ -31,15 +31,12 @@ fn command(context: &Context, verb: &str, toolkit: &Toolkit, with_sudo: bool) ->
     );
     command += &option("--cuda", &toolkit.include_dir);
     if !verb.starts_with("revert") && !verb.contains("--patch") {
-        match context.libc_choice() {
-            Ok(LibcChoice {
-                source: LibcSource::Sysroot(folder),
-                ..
-            }) => command += &option("--sysroot", folder),
-            Ok(LibcChoice {
-                source: LibcSource::Compiler(compiler),
-                ..
-            }) => command += &option("--ccbin", &compiler.program),
+        match &context.newest_libc(toolkit) {
+            Ok(LibcSource::Sysroot(folder)) => command += &option("--sysroot", folder),
+            Ok(LibcSource::Compiler(compiler)) => match compiler.sysroot() {
+                Some(folder) => command += &option("--sysroot", folder),
+                None => command += &option("--ccbin", &compiler.program),
+            },
             _ => {}
         }
     }

@@ -1,12 +1,14 @@
 //! What every verb needs: the options, the machine, and the C library, evaluated once.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use crate::analysis::{Cuda, Libc, LibcPlace, analyse};
-use crate::cli::Options;
+use crate::cli::{Cli, Command, Options};
 use crate::error::{Error, ErrorKind, Result};
-use crate::host::{self, LibcChoice, Root, Toolkit};
+use crate::host::{self, LibcChoice, Libcs, Request, Root, Toolkit};
 use crate::mismatch::Comparison;
 use crate::outcome::{LibcUsed, Outcome, State, Status};
 use crate::patch::Header;
@@ -17,18 +19,45 @@ pub struct Context<'a> {
     pub options: &'a Options,
     pub reporter: &'a Reporter,
     pub root: Root,
-    libc_choice: OnceCell<Result<LibcChoice>>,
+    request: Request<'a>,
+    /// A build may name its own compiler, so a broken default must not stop it.
+    is_for_build: bool,
+    choices: RefCell<BTreeMap<PathBuf, Result<Rc<Libcs>>>>,
     libcs: RefCell<Vec<(LibcPlace, Rc<Libc>)>>,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(options: &'a Options, reporter: &'a Reporter) -> Result<Self> {
+    pub fn new(cli: &'a Cli, reporter: &'a Reporter) -> Result<Self> {
+        let options = &cli.options;
+        let request = Request {
+            sysroot: options.sysroot.as_deref(),
+            ccbin: options.ccbin.as_deref(),
+            command_line: match &cli.command {
+                Command::Exec { command }
+                    if std::path::Path::new(&command[0]).ends_with("nvcc") =>
+                {
+                    &command[1..]
+                }
+                _ => &[],
+            },
+            may_run_nvcc: match &cli.command {
+                Command::Check(verify) | Command::Apply(crate::cli::Apply { verify, .. }) => {
+                    verify.verify
+                }
+                command => matches!(
+                    command,
+                    Command::Exec { .. } | Command::Env | Command::Doctor
+                ),
+            },
+        };
         let root = Root::new(options.root.as_deref())?;
         Ok(Self {
             options,
             reporter,
             root,
-            libc_choice: OnceCell::new(),
+            request,
+            is_for_build: matches!(cli.command, Command::Exec { .. } | Command::Env),
+            choices: RefCell::default(),
             libcs: RefCell::default(),
         })
     }
@@ -94,23 +123,65 @@ impl<'a> Context<'a> {
         Ok((lock, toolkit.read_headers(&self.root)?))
     }
 
-    pub fn libc_choice(&self) -> Result<&LibcChoice> {
-        let find = || {
-            LibcChoice::find(
-                &self.root,
-                self.options.sysroot.as_deref(),
-                self.options.ccbin.as_deref(),
-            )
+    pub fn libcs(&self, toolkit: &Toolkit) -> Result<Rc<Libcs>> {
+        let find = || match Libcs::find(&self.root, toolkit, self.request) {
+            Err(error)
+                if self.is_for_build && self.request.sysroot.or(self.request.ccbin).is_none() =>
+            {
+                let of_nvcc = LibcChoice::of_system(&self.root, toolkit)?;
+                self.reporter
+                    .note(&format!("{}; taking the system's C library", error.message));
+                Ok(Libcs {
+                    of_nvcc,
+                    of_cmake: None,
+                    warnings: Vec::new(),
+                })
+            }
+            result => result,
         };
-        self.libc_choice
-            .get_or_init(find)
-            .as_ref()
-            .map_err(Clone::clone)
+        let mut choices = self.choices.borrow_mut();
+        choices
+            .entry(toolkit.crt.clone())
+            .or_insert_with(|| find().map(Rc::new))
+            .clone()
     }
 
-    pub fn compare(&self, toolkit: &Toolkit, headers: &[Header]) -> Result<(LibcUsed, Comparison)> {
-        let choice = self.libc_choice()?;
-        let (root, place) = (&self.root, choice.place_for(toolkit.arch()));
+    /// A patch for this one serves the other too.
+    pub fn newest_libc(&self, toolkit: &Toolkit) -> Result<host::LibcSource> {
+        let (choices, evaluated) = (self.libcs(toolkit)?, self.libcs.borrow());
+        let version = |choice: &LibcChoice| {
+            let (_, libc) = evaluated.iter().find(|(place, _)| *place == choice.place)?;
+            libc.version.clone()
+        };
+        let newer = choices
+            .of_cmake
+            .as_ref()
+            .filter(|cmake| version(cmake) > version(&choices.of_nvcc));
+        Ok(newer.unwrap_or(&choices.of_nvcc).source.clone())
+    }
+
+    /// With each C library that a build may use, plain nvcc's first.
+    pub fn compare(
+        &self,
+        toolkit: &Toolkit,
+        headers: &[Header],
+    ) -> Result<(Vec<LibcUsed>, Comparison)> {
+        let (mut used, mut merged) = (Vec::new(), Comparison::default());
+        for choice in self.libcs(toolkit)?.all() {
+            let (libc, comparison) = self.compare_with(choice, toolkit, headers)?;
+            used.push(libc);
+            merged.merge(comparison);
+        }
+        Ok((used, merged))
+    }
+
+    fn compare_with(
+        &self,
+        choice: &LibcChoice,
+        toolkit: &Toolkit,
+        headers: &[Header],
+    ) -> Result<(LibcUsed, Comparison)> {
+        let (root, place) = (&self.root, &choice.place);
         let evaluate_cuda = || Cuda::evaluate(&toolkit.crt, headers, place, root);
         let known = self
             .libcs

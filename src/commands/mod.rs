@@ -42,7 +42,7 @@ pub fn run(cli: &Cli) -> Status {
 
 fn dispatch(cli: &Cli, reporter: &Reporter) -> Result<Status> {
     refuse_programs_under_root(cli)?;
-    let context = Context::new(&cli.options, reporter)?;
+    let context = Context::new(cli, reporter)?;
     match &cli.command {
         Command::Check(verify) => check::run(&context, verify),
         Command::Apply(arguments) => apply::run(&context, arguments),

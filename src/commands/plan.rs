@@ -4,7 +4,7 @@ use super::advice;
 use super::context::Context;
 use crate::declarations::Site;
 use crate::error::{Error, Result};
-use crate::host::Toolkit;
+
 use crate::mismatch::Damage;
 use crate::outcome::{Outcome, State};
 use crate::patch::{Change, Header, History};
@@ -16,7 +16,9 @@ pub fn examine(context: &Context, outcome: &mut Outcome, headers: &[Header]) -> 
         .iter()
         .map(|header| Ok(header.layers()?.history))
         .collect::<Result<Vec<_>>>()?;
-    let (libc, mut comparison) = context.compare(&outcome.toolkit, headers)?;
+    let choices = context.libcs(&outcome.toolkit)?;
+    outcome.warnings.extend(choices.warnings.clone());
+    let (libcs, mut comparison) = context.compare(&outcome.toolkit, headers)?;
     for (header, history) in headers.iter().zip(&histories) {
         match history {
             History::EditedSince => outcome.warnings.push(format!(
@@ -52,30 +54,14 @@ pub fn examine(context: &Context, outcome: &mut Outcome, headers: &[Header]) -> 
         } else {
             State::Patched
         }
-    } else if is_in_system_folder(context, &outcome.toolkit)? {
+    } else if choices.all().all(|choice| choice.masks_clash) {
         State::Masked
     } else {
         State::Mismatched
     };
-    outcome.libc = Some(libc);
+    (outcome.libc, outcome.cmake_libc) = (libcs.first().cloned(), libcs.get(1).cloned());
     outcome.comparison = comparison;
     Ok(())
-}
-
-fn is_in_system_folder(context: &Context, toolkit: &Toolkit) -> Result<bool> {
-    let standard = ["usr/include", "usr/local/include"].map(|folder| context.root.join(folder));
-    let mut folders = standard.iter().chain(
-        &context
-            .libc_choice()?
-            .place_for(toolkit.arch())
-            .include_path,
-    );
-    Ok(folders.any(|folder| {
-        context
-            .root
-            .resolve(folder)
-            .is_ok_and(|folder| folder == toolkit.include_dir)
-    }))
 }
 
 /// The headers with the mismatches in `outcome` mended, and proved to be by a second analysis.

@@ -1,135 +1,285 @@
-//! The host compiler that nvcc is told to use.
+//! Which host compiler a toolkit's nvcc uses: by nvcc's own rules, or by asking it.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{nvcc_flags, process, variable};
+use super::nvcc_flags::{self, Flags};
+use super::profile::Profile;
+use super::{Root, Toolkit, nvcc, process, variable};
 use crate::error::{Error, Result};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct HostCompiler {
     pub program: PathBuf,
-    /// The option or variable that names it.
+    /// The option, variable or file that names it.
     pub named_by: &'static str,
+    /// The options that nvcc gives it and that decide where it finds headers.
+    pub search_options: Vec<(&'static str, OsString)>,
+    /// False for a program that is part of the toolkit, unless the command runs nvcc anyway.
+    pub may_run: bool,
+}
+
+/// What the user has said about the build, and what the command may do to learn the rest.
+#[derive(Clone, Copy, Default)]
+pub struct Request<'a> {
+    pub sysroot: Option<&'a Path>,
+    pub ccbin: Option<&'a Path>,
+    /// The arguments of the nvcc that `exec` is about to run.
+    pub command_line: &'a [OsString],
+    pub may_run_nvcc: bool,
 }
 
 impl HostCompiler {
-    /// As in nvcc, a flag beats `NVCC_CCBIN`, and the last flag wins.
-    pub fn chosen(option: Option<&Path>) -> Result<Option<Self>> {
-        let in_flags = |name| {
-            (
-                name,
-                variable(name).and_then(|flags| last_ccbin(flags.as_bytes())),
-            )
+    /// `None` if nothing names one and PATH has no gcc. CMake hands `by_cmake` to nvcc's command line.
+    pub fn of(
+        root: &Root,
+        toolkit: &Toolkit,
+        request: Request,
+        by_cmake: Option<&Path>,
+    ) -> Result<Option<Self>> {
+        let profile = Profile::of(root, toolkit);
+        let before = Flags::in_variable(root, nvcc_flags::VARIABLE);
+        let typed = Flags::of(root, request.command_line.to_vec());
+        let after = Flags::in_variable(root, nvcc_flags::APPENDED);
+        let in_variable = || {
+            let name = std::env::var_os("NVCC_CCBIN")?;
+            nvcc::reads_variable(root, &toolkit.nvcc(), "NVCC_CCBIN").then(|| name.into())
         };
-        let in_variable = |name| (name, variable(name).map(PathBuf::from));
-        let candidates = [
-            ("--ccbin", option.map(Path::to_owned)),
-            in_flags("NVCC_APPEND_FLAGS"),
-            in_flags(nvcc_flags::VARIABLE),
-            in_variable("NVCC_CCBIN"),
-            in_variable("CUDAHOSTCXX"),
+        // Strongest first. `--ccbin` is this program's option, and the rest is nvcc's order.
+        let flags = [
+            ("--ccbin", request.ccbin.map(Path::to_owned)),
+            (nvcc_flags::APPENDED, after.ccbin),
+            ("the command", typed.ccbin.clone()),
+            ("CUDAHOSTCXX", by_cmake.map(Path::to_owned)),
+            (nvcc_flags::VARIABLE, before.ccbin),
         ];
-        let Some((named_by, name)) = candidates
+        let named = flags
             .into_iter()
             .find_map(|(named_by, name)| Some((named_by, name?)))
-        else {
-            return Ok(None);
+            .or_else(|| Some(("NVCC_CCBIN", in_variable()?)))
+            .or_else(|| Some(("nvcc.profile", profile.get("compiler-bindir")?.into())));
+        let program = match &named {
+            Some((named_by, name)) => Some(named_program(name, named_by, profile.get("PATH"))?),
+            None => find(Path::new("gcc"), profile.get("PATH")),
         };
-        // nvcc also takes the folder that the compiler is in.
-        let program = if name.is_dir() {
-            which::which(name.join("g++")).or_else(|_| which::which(name.join("gcc")))
-        } else {
-            which::which(&name)
-        };
-        let program = program.map_err(|_| {
-            Error::in_file(
-                &name,
-                format!("{named_by} names this host compiler, but there is no such program"),
-                format!("correct {named_by}, or name the C library with `--sysroot DIR`"),
-            )
-        })?;
-        Ok(Some(Self { program, named_by }))
+        let named_by = named.map_or("PATH", |(named_by, _)| named_by);
+
+        let on_command_line = request.ccbin.or(typed.ccbin.as_deref()).or(by_cmake);
+        if request.may_run_nvcc
+            && let Some((used, arguments)) = ask_nvcc(toolkit, request, on_command_line)
+        {
+            let is_foreseen = program
+                .is_some_and(|program| program.canonicalize().ok() == used.canonicalize().ok());
+            return Ok(Some(Self {
+                program: used,
+                named_by: if is_foreseen {
+                    named_by
+                } else {
+                    "nvcc --dryrun"
+                },
+                search_options: nvcc_flags::search_options(&[arguments, typed.for_host].concat()),
+                may_run: true,
+            }));
+        }
+        let includes = profile
+            .get("INCLUDES")
+            .map(OsString::into_vec)
+            .and_then(|text| shlex::bytes::split(&text));
+        let includes: Vec<_> = includes
+            .into_iter()
+            .flatten()
+            .map(OsString::from_vec)
+            .collect();
+        let mut search_options = nvcc_flags::search_options(&includes);
+        search_options.retain(|(name, _)| *name == "--sysroot");
+        search_options.extend(nvcc_flags::search_options(
+            &[before.for_host, typed.for_host, after.for_host].concat(),
+        ));
+        Ok(program.map(|program| {
+            let home = profile
+                .folder
+                .as_deref()
+                .and_then(Path::parent)
+                .unwrap_or(toolkit.prefix());
+            let is_in_toolkit = |program: &Path| {
+                program
+                    .canonicalize()
+                    .is_ok_and(|real| real.starts_with(home) && !is_packaged(&real))
+            };
+            let compiler = Self {
+                may_run: true,
+                program,
+                named_by,
+                search_options,
+            };
+            if !matches!(named_by, "PATH" | "nvcc.profile") || !is_in_toolkit(&compiler.program) {
+                return compiler;
+            }
+            let outside = compiler
+                .started_by_script(root)
+                .filter(|inner| !is_in_toolkit(&inner.program));
+            outside.unwrap_or(Self {
+                may_run: false,
+                ..compiler
+            })
+        }))
     }
 
-    /// The one that nvcc uses unless told otherwise.
     pub fn on_path() -> Option<Self> {
+        let program = which::which("gcc").ok()?;
         Some(Self {
-            program: which::which("gcc").ok()?,
+            program,
             named_by: "PATH",
+            search_options: Vec::new(),
+            may_run: true,
         })
     }
 
-    /// Where it looks for `<headers>`, in order.
-    pub fn include_path(&self) -> Result<Vec<PathBuf>> {
-        let failed = |cause: &dyn std::fmt::Display| {
-            let message = format!(
-                "the host compiler from {} did not tell its include path: {cause}",
-                self.named_by
-            );
-            Error::in_file(
-                &self.program,
-                message,
-                "name a working g++ or clang++ with `--ccbin`, or the C library with \
-                 `--sysroot DIR`",
-            )
+    /// The compiler on the first `exec` line of a script, with the options that it is given there.
+    fn started_by_script(&self, root: &Root) -> Option<Self> {
+        nvcc::script_lines(root, &self.program)
+            .into_iter()
+            .find_map(|line| {
+                let command = line.into_iter().skip_while(|word| word != b"exec").skip(1);
+                let words: Vec<OsString> = command.map(OsString::from_vec).collect();
+                let (name, arguments) = words.split_first()?;
+                let is_compiler = ["cc", "++", "clang"].iter().any(|part| {
+                    Path::new(name).file_name().is_some_and(|name| {
+                        name.to_string_lossy().contains(part) && name != "ccache"
+                    })
+                });
+                Some(Self {
+                    program: find(name.as_ref(), variable("PATH")).filter(|_| is_compiler)?,
+                    search_options: [
+                        nvcc_flags::search_options(arguments),
+                        self.search_options.clone(),
+                    ]
+                    .concat(),
+                    ..self.clone()
+                })
+            })
+    }
+
+    /// The distribution's own gcc, told nothing special. It uses `/usr/include`, so need not be asked.
+    pub fn is_ordinary(&self, root: &Root) -> bool {
+        let is_gcc = |real: PathBuf| {
+            is_packaged(&real)
+                && !real.to_string_lossy().contains("clang")
+                && root
+                    .read_start(&real, nvcc::ELF.len())
+                    .is_ok_and(|start| start == nvcc::ELF)
         };
-        let mut command = Command::new(&self.program);
-        command.args(["-x", "c++", "-E", "-v", "/dev/null"]);
-        let output = process::run(command, process::QUERY_LIMIT).map_err(|error| failed(&error))?;
-        let lines = || output.bytes.split(|byte| *byte == b'\n');
-        let list = lines()
-            .skip_while(|line| !line.starts_with(b"#include <...>"))
-            .skip(1)
-            .map_while(|line| line.strip_prefix(b" "));
-        let folders: Vec<PathBuf> = list
-            .map(|folder| OsStr::from_bytes(folder).into())
-            .collect();
-        if !output.succeeded || folders.is_empty() {
-            return Err(failed(&String::from_utf8_lossy(
-                lines()
-                    .rfind(|line| !line.is_empty())
-                    .unwrap_or(b"it printed nothing"),
-            )));
-        }
-        Ok(folders)
+        self.named_by == "PATH"
+            && self.search_options.is_empty()
+            && ["CPATH", "CPLUS_INCLUDE_PATH"]
+                .into_iter()
+                .all(|name| variable(name).is_none())
+            && self.program.canonicalize().is_ok_and(is_gcc)
+    }
+
+    pub fn sysroot(&self) -> Option<&Path> {
+        let last = self
+            .search_options
+            .iter()
+            .rfind(|(name, _)| *name == "--sysroot");
+        last.map(|(_, folder)| Path::new(folder))
     }
 }
 
-fn last_ccbin(flags: &[u8]) -> Option<PathBuf> {
-    let words = shlex::bytes::split(flags)?;
-    let value = words.iter().enumerate().rev().find_map(|(index, word)| {
-        match word
-            .strip_prefix(b"-ccbin")
-            .or_else(|| word.strip_prefix(b"--compiler-bindir"))?
+/// Gentoo keeps each gcc in a `gcc-bin` folder.
+fn is_packaged(real: &Path) -> bool {
+    real.starts_with("/usr/bin")
+        || real.starts_with("/bin")
+        || real.starts_with("/usr") && real.iter().any(|name| name == "gcc-bin")
+}
+
+fn find(name: &Path, folders: Option<OsString>) -> Option<PathBuf> {
+    let program = which::which_in(
+        name,
+        folders.as_ref(),
+        std::env::current_dir().unwrap_or_default(),
+    );
+    nvcc::behind_cache(&program.ok()?, folders)
+}
+
+/// nvcc also takes the folder that the compiler is in.
+fn named_program(name: &Path, named_by: &str, folders: Option<OsString>) -> Result<PathBuf> {
+    let program = match name.is_dir() {
+        // This program's own option has always taken a folder with only a g++.
+        true => find(&name.join("gcc"), None)
+            .or_else(|| find(&name.join("g++"), None).filter(|_| named_by == "--ccbin")),
+        false => find(name, folders),
+    };
+    program.ok_or_else(|| {
+        Error::new(
+            format!(
+                "{named_by} names the host compiler `{}`, but there is no such program",
+                name.display()
+            ),
+            format!("correct {named_by}, or name the C library with `--sysroot DIR`"),
+        )
+    })
+}
+
+/// The toolkit's `nvcc` as a build would start it, but with no overlay, and with `ccbin` winning.
+pub fn nvcc_command(nvcc: &Path, toolkit: &Toolkit, ccbin: Option<&Path>) -> Command {
+    let mut command = Command::new(nvcc);
+    for name in [nvcc_flags::VARIABLE, nvcc_flags::APPENDED] {
+        let flags = variable(name).map(|flags| nvcc_flags::without_overlay(&flags));
+        command.envs(flags.map(|flags| {
+            (
+                name,
+                if ccbin.is_some() {
+                    nvcc_flags::without_ccbin(&flags)
+                } else {
+                    flags
+                },
+            )
+        }));
+    }
+    if let Some(target) = toolkit.foreign_target() {
+        command.arg("--target-directory").arg(target);
+    }
+    command
+}
+
+/// The program and arguments with which nvcc would preprocess. `None` if it does not tell.
+fn ask_nvcc(
+    toolkit: &Toolkit,
+    request: Request,
+    ccbin: Option<&Path>,
+) -> Option<(PathBuf, Vec<OsString>)> {
+    let mut command = nvcc_command(&toolkit.nvcc(), toolkit, request.ccbin);
+    if let Some(compiler) = ccbin {
+        // nvcc would hand the name to a shell.
+        if compiler
+            .as_os_str()
+            .as_bytes()
+            .iter()
+            .any(nvcc_flags::is_shell_syntax)
         {
-            [] => words.get(index + 1).map(Vec::as_slice),
-            rest => rest.strip_prefix(b"="),
+            return None;
         }
-    })?;
-    Some(OsStr::from_bytes(value).into())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn reads_ccbin_in_each_form_that_nvcc_takes() {
-        for flags in [
-            "-ccbin /a/g++",
-            " -O2 -ccbin=/a/g++ -g",
-            "--compiler-bindir \"/a/g++\"",
-            "-ccbin c++ --compiler-bindir=/a/g++",
-        ] {
-            assert_eq!(
-                last_ccbin(flags.as_bytes()),
-                Some("/a/g++".into()),
-                "{flags}"
-            );
-        }
-        assert_eq!(last_ccbin(b"-O2 -ccbin"), None);
+        command.arg("-ccbin").arg(compiler);
     }
+    command.args(["--dryrun", "-E", "-x", "cu", "/dev/null"]);
+    let output = process::run(command, process::QUERY_LIMIT).ok()?;
+    let mut steps = output
+        .bytes
+        .split(|byte| *byte == b'\n')
+        .filter_map(|line| line.strip_prefix(b"#$ "));
+    let folders = steps
+        .clone()
+        .filter_map(|step| step.strip_prefix(b"PATH="))
+        .next_back();
+    let step = steps.find(|step| memchr::memmem::find(step, b" -D__CUDACC__").is_some())?;
+    let mut words = shlex::bytes::split(step)?
+        .into_iter()
+        .map(OsString::from_vec);
+    let folders = folders
+        .map(|folders| OsStr::from_bytes(folders).into())
+        .or_else(|| variable("PATH"));
+    Some((find(words.next()?.as_ref(), folders)?, words.collect()))
 }

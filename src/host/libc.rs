@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{HostCompiler, Root};
+use super::setup::Family;
+use super::{HostCompiler, Request, Root, Toolkit, variable};
 use crate::analysis::{Arch, Files, LibcPlace};
 use crate::error::{Error, ErrorKind, Result};
 
@@ -11,83 +12,191 @@ pub enum LibcSource {
     Sysroot(PathBuf),
     Compiler(HostCompiler),
     System,
+    /// The compiler is a program of the toolkit, so its C library is inferred without running it.
+    Inferred(PathBuf),
 }
 
-/// The C libraries that a source offers: a multiarch system has one for each architecture.
+#[derive(Clone, Debug)]
 pub struct LibcChoice {
     pub source: LibcSource,
-    first: LibcPlace,
-    others: Vec<LibcPlace>,
+    pub place: LibcPlace,
+    /// The compiler is g++, and takes the toolkit's headers for the system's. It then lets a clash pass.
+    pub masks_clash: bool,
 }
 
-impl LibcChoice {
-    pub fn find(root: &Root, sysroot: Option<&Path>, ccbin: Option<&Path>) -> Result<Self> {
-        if let Some(sysroot) = sysroot {
+/// The C libraries that builds with one toolkit use.
+pub struct Libcs {
+    pub of_nvcc: LibcChoice,
+    /// Only where `CUDAHOSTCXX` leads CMake to another one.
+    pub of_cmake: Option<LibcChoice>,
+    pub warnings: Vec<String>,
+}
+
+impl Libcs {
+    pub fn find(root: &Root, toolkit: &Toolkit, request: Request) -> Result<Self> {
+        let only = |of_nvcc| Self {
+            of_nvcc,
+            of_cmake: None,
+            warnings: Vec::new(),
+        };
+        if let Some(sysroot) = request.sysroot {
             let folder = root
                 .resolve(&root.enclose(sysroot))
                 .or_else(|_| sysroot.canonicalize())
                 .unwrap_or_else(|_| sysroot.to_owned());
-            let places = in_sysroot(root, &folder);
             let help = "give `--sysroot` the folder that holds usr/include/math.h";
-            return Self::new(LibcSource::Sysroot(folder), places)
-                .ok_or_else(|| missing(sysroot, help));
+            let choice =
+                LibcChoice::in_sysroot(root, toolkit, &folder, LibcSource::Sysroot(folder.clone()));
+            return choice.map(only).ok_or_else(|| missing(sysroot, help));
         }
-        if root.is_live
-            && let Some(compiler) = HostCompiler::chosen(ccbin)?
-        {
-            return Self::of_compiler(root, compiler);
+        if !root.is_live {
+            return LibcChoice::of_system(root, toolkit).map(only);
         }
-        if let Some(choice) = Self::new(LibcSource::System, in_sysroot(root, &root.join(""))) {
-            return Ok(choice);
+        let find = |by_cmake| {
+            LibcChoice::of_compiler(
+                root,
+                toolkit,
+                HostCompiler::of(root, toolkit, request, by_cmake)?,
+            )
+        };
+        let mut libcs = only(find(None)?);
+        let by_cmake = variable("CUDAHOSTCXX").map(PathBuf::from);
+        if by_cmake.is_some() && request.ccbin.is_none() && request.command_line.is_empty() {
+            let header = |choice: &LibcChoice| root.resolve(&choice.place.math_header).ok();
+            match find(by_cmake.as_deref()) {
+                Ok(choice) => {
+                    libcs.of_cmake = Some(choice).filter(|choice| {
+                        header(choice) != header(&libcs.of_nvcc)
+                            || choice.masks_clash != libcs.of_nvcc.masks_clash
+                    })
+                }
+                Err(error) => libcs.warnings.push(format!(
+                    "{}; nvcc ignores CUDAHOSTCXX, but CMake will fail",
+                    error.message
+                )),
+            }
         }
-        // NixOS and its like have no /usr/include.
-        let on_path = root
-            .is_live
-            .then(HostCompiler::on_path)
-            .flatten()
-            .and_then(|compiler| Self::of_compiler(root, compiler).ok());
-        on_path.ok_or_else(|| missing(&root.join("usr/include"), INSTALL_HEADERS))
+        Ok(libcs)
     }
 
-    fn new(source: LibcSource, places: Vec<LibcPlace>) -> Option<Self> {
-        let mut places = places.into_iter();
+    pub fn all(&self) -> impl Iterator<Item = &LibcChoice> {
+        [&self.of_nvcc].into_iter().chain(&self.of_cmake)
+    }
+}
+
+impl LibcChoice {
+    pub fn of_system(root: &Root, toolkit: &Toolkit) -> Result<Self> {
+        Self::in_sysroot(root, toolkit, &root.join(""), LibcSource::System)
+            .ok_or_else(|| missing(&root.join("usr/include"), INSTALL_HEADERS))
+    }
+
+    /// A multiarch system has a C library for each architecture.
+    fn in_sysroot(
+        root: &Root,
+        toolkit: &Toolkit,
+        sysroot: &Path,
+        source: LibcSource,
+    ) -> Option<Self> {
+        let mut places = in_sysroot(root, sysroot).into_iter();
+        let with = |arch| places.clone().find(|place| place.arch == arch);
+        let place = with(toolkit.arch())
+            .or_else(|| with(Arch::NATIVE))
+            .or_else(|| places.next())?;
+        let standard = ["usr/include", "usr/local/include"].map(|folder| root.join(folder));
+        let is_toolkits = |folder: &PathBuf| {
+            root.resolve(folder)
+                .is_ok_and(|folder| folder == toolkit.include_dir)
+        };
         Some(Self {
             source,
-            first: places.next()?,
-            others: places.collect(),
+            masks_clash: standard.iter().chain(&place.include_path).any(is_toolkits),
+            place,
         })
     }
 
-    fn of_compiler(root: &Root, compiler: HostCompiler) -> Result<Self> {
-        let mut include_path: Vec<PathBuf> = compiler
-            .include_path()?
-            .iter()
-            .filter_map(|folder| folder.canonicalize().ok())
-            .collect();
+    fn of_compiler(root: &Root, toolkit: &Toolkit, compiler: Option<HostCompiler>) -> Result<Self> {
+        // A target for another architecture is never built with the gcc on PATH.
+        let compiler = compiler
+            .filter(|compiler| toolkit.foreign_target().is_none() || compiler.named_by != "PATH");
+        let Some(compiler) = compiler else {
+            return Self::of_system(root, toolkit);
+        };
+        if !compiler.may_run {
+            return Self::inferred(root, toolkit, &compiler);
+        }
+        let system = Self::of_system(root, toolkit);
+        if compiler.is_ordinary(root) && system.is_ok() {
+            return system;
+        }
+        let answers = compiler.ask();
+        let resolved = |folders: Vec<PathBuf>| -> Vec<PathBuf> {
+            folders
+                .iter()
+                .filter_map(|folder| folder.canonicalize().ok())
+                .collect()
+        };
+        let mut include_path = match answers.include_path {
+            // An image may have a gcc for C alone, and get its g++ later.
+            Err(_) if compiler.named_by == "PATH" && compiler.search_options.is_empty() => {
+                return system;
+            }
+            folders => resolved(folders?),
+        };
+        let is_clang = matches!(answers.version, Some((Family::Clang, _)));
+        let listed = |variable_name, option: &str| {
+            let given = compiler
+                .search_options
+                .iter()
+                .filter(|(name, _)| *name == option);
+            let folders = std::env::split_paths(&variable(variable_name).unwrap_or_default())
+                .chain(given.map(|(_, folder)| folder.into()))
+                .collect();
+            resolved(folders).contains(&toolkit.include_dir)
+        };
+        // CPATH and -I add to the same list, but make no folder a system folder.
+        let is_system = listed("CPLUS_INCLUDE_PATH", "-isystem")
+            || !listed("CPATH", "-I")
+            || toolkit.include_dir == Path::new("/usr/include");
+        let masks_clash = !is_clang && is_system && include_path.contains(&toolkit.include_dir);
         // The C++ library's <math.h> only wraps the C library's.
         include_path.retain(|folder| !root.exists(&folder.join("cmath")));
         let arch = include_path
             .iter()
+            .filter(|folder| !folder.starts_with(toolkit.prefix().join("targets")))
             .find_map(|folder| Arch::from_path(folder));
         let place = place(root, include_path, arch)
             .ok_or_else(|| missing(&compiler.program, INSTALL_HEADERS))?;
+        let is_systems = compiler.named_by == "PATH"
+            && system.is_ok_and(|system| system.place.math_header == place.math_header);
+        let source = if is_systems {
+            LibcSource::System
+        } else {
+            LibcSource::Compiler(compiler)
+        };
         Ok(Self {
-            source: LibcSource::Compiler(compiler),
-            first: place,
-            others: Vec::new(),
+            source,
+            place,
+            masks_clash,
         })
     }
 
-    pub fn place_for(&self, arch: Arch) -> &LibcPlace {
-        let with = |arch| {
-            [&self.first]
-                .into_iter()
-                .chain(&self.others)
-                .find(|place| place.arch == arch)
+    /// conda's `x86_64-conda-linux-gnu-gcc` has its C library in `../x86_64-conda-linux-gnu/sysroot`.
+    fn inferred(root: &Root, toolkit: &Toolkit, compiler: &HostCompiler) -> Result<Self> {
+        let beside = || {
+            let real = compiler.program.canonicalize().ok()?;
+            let (triple, _) = real.file_name()?.to_str()?.rsplit_once('-')?;
+            Some(real.parent()?.with_file_name(triple).join("sysroot"))
         };
-        with(arch)
-            .or_else(|| with(Arch::NATIVE))
-            .unwrap_or(&self.first)
+        let source = LibcSource::Inferred(compiler.program.clone());
+        let sysroot = compiler.sysroot().map(Path::to_owned).or_else(beside);
+        match sysroot.and_then(|sysroot| Self::in_sysroot(root, toolkit, &sysroot, source.clone()))
+        {
+            Some(choice) => Ok(choice),
+            None => Ok(Self {
+                source,
+                ..Self::of_system(root, toolkit)?
+            }),
+        }
     }
 }
 
@@ -111,7 +220,7 @@ fn place(root: &Root, include_path: Vec<PathBuf>, arch: Option<Arch>) -> Option<
     })
 }
 
-fn in_sysroot(root: &Root, sysroot: &Path) -> Vec<LibcPlace> {
+pub fn in_sysroot(root: &Root, sysroot: &Path) -> Vec<LibcPlace> {
     let arch_of = |folder: &Path| Arch::from_target(folder.file_name()?.to_str()?);
     let triples = |pattern: &str| {
         let folders = ["x86_64-*", "aarch64-*", "powerpc64le-*"].into_iter();

@@ -1,12 +1,14 @@
 //! What is on the machine, as plain data. Nothing here writes outside a temporary folder.
 
 mod compiler;
+mod compiler_query;
 mod discover;
-mod libc;
+pub mod libc;
 mod nvcc;
 pub mod nvcc_flags;
 mod probe;
 mod process;
+mod profile;
 mod root;
 pub mod setup;
 mod toolkit;
@@ -16,9 +18,9 @@ use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::Path;
 
-pub use compiler::HostCompiler;
+pub use compiler::{HostCompiler, Request};
 pub use discover::{named_toolkits, search};
-pub use libc::{LibcChoice, LibcSource};
+pub use libc::{LibcChoice, LibcSource, Libcs};
 pub use probe::{Probe, ProbeResult};
 pub use root::Root;
 pub use toolkit::Toolkit;

@@ -5,9 +5,12 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use super::{Root, Toolkit, variable};
+use crate::analysis::Files;
 
 const MOST_HOPS: usize = 16;
 const WRAPPER_BYTES: usize = 4096;
+const PROGRAM_BYTES: usize = 128 << 20;
+pub const ELF: &[u8] = b"\x7fELF";
 
 pub fn on_path() -> Vec<PathBuf> {
     let mut seen = std::collections::BTreeSet::new();
@@ -51,18 +54,39 @@ fn hops(root: &Root, nvcc: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-/// The nvcc that a script such as Debian's starts.
-fn wrapped_by(root: &Root, script: &Path) -> Option<PathBuf> {
+/// The words on each line of `script`. There are none if it is another kind of file.
+pub fn script_lines(root: &Root, script: &Path) -> Vec<Vec<Vec<u8>>> {
     let text = root
         .read_start(script, WRAPPER_BYTES)
         .ok()
-        .filter(|text| text.starts_with(b"#!"))?;
-    let mut words = text
+        .filter(|text| text.starts_with(b"#!"));
+    text.unwrap_or_default()
         .split(|byte| *byte == b'\n')
         .filter_map(shlex::bytes::split)
-        .flatten();
+        .collect()
+}
+
+/// The nvcc that a script such as Debian's starts.
+fn wrapped_by(root: &Root, script: &Path) -> Option<PathBuf> {
+    let mut words = script_lines(root, script).into_iter().flatten();
     let path = words.find(|word| word.starts_with(b"/") && word.ends_with(b"/nvcc"))?;
     Some(OsStr::from_bytes(&path).into())
+}
+
+/// nvcc reads the profile beside the path that it was called by, without resolving a link.
+pub fn profile_of(root: &Root, nvcc: &Path) -> Option<PathBuf> {
+    let mut profiles = hops(root, nvcc)
+        .into_iter()
+        .map(|hop| hop.with_file_name("nvcc.profile"));
+    profiles.find(|profile| root.exists(profile))
+}
+
+/// Releases up to 12.4 ignore `NVCC_CCBIN`. Those that read it have its name in them.
+pub fn reads_variable(root: &Root, nvcc: &Path, name: &str) -> bool {
+    let program = root
+        .read_start(&real_place(root, nvcc), PROGRAM_BYTES)
+        .unwrap_or_default();
+    !program.starts_with(ELF) || memchr::memmem::find(&program, name.as_bytes()).is_some()
 }
 
 pub fn real_place(root: &Root, nvcc: &Path) -> PathBuf {

@@ -1,21 +1,20 @@
 //! Compiles a small kernel with a toolkit's own nvcc.
 
-use std::ffi::OsString;
 use std::io;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+
 use std::time::Duration;
 
-use super::{HostCompiler, Toolkit, nvcc_flags, process, variable};
+use super::{Toolkit, compiler, nvcc_flags, process};
 use crate::error::{Error, Result};
 
 const SOURCE: &str = "#include <math.h>\n__global__ void probe(double *x) { *x = sqrt(*x); }\n";
 
 pub struct Probe {
     pub nvcc: PathBuf,
-    target: Option<OsString>,
-    compiler: Option<HostCompiler>,
+    toolkit: Toolkit,
+    ccbin: Option<PathBuf>,
     sysroot: Option<PathBuf>,
     limit: Duration,
 }
@@ -46,8 +45,8 @@ impl Probe {
             .map_err(|error| Error::new(error, "correct `--sysroot`"))?;
         Ok(Self {
             nvcc,
-            target: toolkit.foreign_target().map(Into::into),
-            compiler: HostCompiler::chosen(ccbin)?,
+            toolkit: toolkit.clone(),
+            ccbin: ccbin.map(Path::to_owned),
             sysroot,
             limit,
         })
@@ -74,41 +73,39 @@ impl Probe {
 
     fn compile(&self, overlay: Option<&Path>) -> io::Result<process::Output> {
         let folder = crate::interrupt::Scratch::new()?;
-        fs_err::write(folder.path().join("probe.cu"), SOURCE)?;
-        let mut command = Command::new(&self.nvcc);
+        let inside = |name| shell_safe(folder.path().join(name));
+        fs_err::write(inside("probe.cu")?, SOURCE)?;
+        // It runs in the user's folder, which relative paths in nvcc's variables start from.
+        let mut command = compiler::nvcc_command(&self.nvcc, &self.toolkit, self.ccbin.as_deref());
         // `-ptx` would skip the host pass, and so succeed on broken headers.
         command
-            .args(["-c", "probe.cu", "-Wno-deprecated-gpu-targets"])
-            .current_dir(folder.path())
-            .env("TMPDIR", ".");
-        // It is the toolkit's own headers that are on trial, even in a shell set up by `env`.
-        if let Some(flags) = variable(nvcc_flags::VARIABLE) {
-            command.env(nvcc_flags::VARIABLE, nvcc_flags::without_overlay(&flags));
-        }
-        if let Some(target) = &self.target {
-            command.arg("--target-directory").arg(target);
-        }
+            .args(["-Wno-deprecated-gpu-targets", "-c"])
+            .arg(inside("probe.cu")?);
+        command
+            .arg("-o")
+            .arg(inside("probe.o")?)
+            .env("TMPDIR", folder.path());
         // nvcc hands its arguments to a shell, so the user's paths go by links with plain names.
         if let Some(sysroot) = &self.sysroot {
-            symlink(sysroot, folder.path().join("sysroot"))?;
-            command.args(["-Xcompiler", "--sysroot=sysroot"]);
+            symlink(sysroot, inside("sysroot")?)?;
+            command.arg(format!(
+                "-Xcompiler=\"--sysroot={}\"",
+                inside("sysroot")?.display()
+            ));
         }
         if let Some(overlay) = overlay {
-            symlink(overlay, folder.path().join("overlay"))?;
-            command.arg("-Ioverlay");
+            symlink(overlay, inside("overlay")?)?;
+            command.arg("-I").arg(inside("overlay")?);
         }
-        if let Some(compiler) = &self.compiler {
-            command
-                .arg("-ccbin")
-                .arg(shell_safe(std::path::absolute(&compiler.program)?)?);
+        if let Some(compiler) = &self.ccbin {
+            command.arg("-ccbin").arg(shell_safe(compiler.clone())?);
         }
         process::run(command, self.limit)
     }
 }
 
-/// A compiler finds its parts through its own path, so a link will not do for it.
-fn shell_safe(compiler: PathBuf) -> io::Result<PathBuf> {
-    if compiler
+fn shell_safe(path: PathBuf) -> io::Result<PathBuf> {
+    if path
         .as_os_str()
         .as_encoded_bytes()
         .iter()
@@ -116,8 +113,8 @@ fn shell_safe(compiler: PathBuf) -> io::Result<PathBuf> {
     {
         return Err(io::Error::other(format!(
             "it would let a shell interpret the path {}",
-            compiler.display()
+            path.display()
         )));
     }
-    Ok(compiler)
+    Ok(path)
 }

@@ -263,14 +263,16 @@ fn runtimes(root: &Root, name: &'static str, folders: &[PathBuf]) -> Vec<Runtime
 }
 
 fn compiler(root: &Root, ccbin: Option<&Path>, toolkit: Option<&Toolkit>) -> Option<Compiler> {
-    let chosen = HostCompiler::chosen(ccbin)
-        .ok()?
-        .or_else(HostCompiler::on_path)?;
-    let macros = process::ask(&chosen.program, &["-x", "c++", "-E", "-dM", "/dev/null"])?;
-    let value = |name| version::defined_number(&macros, name);
-    let (family, major) = value("__clang_major__")
-        .map(|major| (Family::Clang, major))
-        .or_else(|| Some((Family::Gcc, value("__GNUC__")?)))?;
+    let request = super::Request {
+        ccbin,
+        may_run_nvcc: true,
+        ..Default::default()
+    };
+    let chosen = match toolkit {
+        Some(toolkit) => HostCompiler::of(root, toolkit, request, None).ok()??,
+        None => HostCompiler::on_path()?,
+    };
+    let (family, major) = chosen.ask().version?;
     let limit = toolkit
         .map(|toolkit| toolkit.crt.join("host_config.h"))
         .and_then(|header| {

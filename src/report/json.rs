@@ -38,7 +38,7 @@ fn mismatch(mismatch: &Mismatch) -> Value {
     json!({
         "function": mismatch.reference.name,
         "parameters": mismatch.reference.parameters,
-        "libc": mismatch.is_with_libc.then(|| site(&mismatch.reference.site)),
+        "libc": mismatch.libc.as_ref().map(|_| site(&mismatch.reference.site)),
         "sites": list(&mismatch.lacking, |declaration| site(&declaration.site)),
     })
 }
@@ -48,6 +48,7 @@ pub fn outcome(outcome: &Outcome) -> Value {
         "include_dir": path(&outcome.toolkit.include_dir),
         "cuda_version": outcome.toolkit.version,
         "libc": outcome.libc.as_ref().map(|libc| json!({ "header": path(&libc.header), "version": libc.version })),
+        "cmake_libc": outcome.cmake_libc.as_ref().map(|libc| json!({ "header": path(&libc.header), "version": libc.version })),
         "state": outcome.state.name(),
         "changed": outcome.changed,
         "mismatches": list(&outcome.comparison.mismatches, mismatch),

@@ -15,6 +15,9 @@ pub fn describe(page: &mut Page, verb: Verb, outcome: &Outcome) {
     if let Some(libc) = &outcome.libc {
         page.line(&format!("compared with {}", libc.describe()));
     }
+    if let Some(libc) = &outcome.cmake_libc {
+        page.line(&format!("and, for CMake, with {}", libc.describe()));
+    }
     if matches!(verb, Verb::Check) && outcome.state != State::Masked {
         list_problems(page, outcome);
     }
@@ -71,7 +74,7 @@ pub fn trouble(outcome: &Outcome) -> Page {
 fn list_problems(page: &mut Page, outcome: &Outcome) {
     let comparison = &outcome.comparison;
     for mismatch in &comparison.mismatches {
-        describe_mismatch(page.blank(), mismatch, outcome);
+        describe_mismatch(page.blank(), mismatch);
     }
     for damage in &comparison.damage {
         page.blank().problem("error", &damage.cause);
@@ -83,14 +86,13 @@ fn list_problems(page: &mut Page, outcome: &Outcome) {
     }
 }
 
-fn describe_mismatch(page: &mut Page, mismatch: &Mismatch, outcome: &Outcome) {
+fn describe_mismatch(page: &mut Page, mismatch: &Mismatch) {
     let name = &mismatch.reference.name;
-    let title = match outcome.libc.as_ref().filter(|_| mismatch.is_with_libc) {
-        Some(libc) if mismatch.is_partly_fixed => format!(
-            "`{name}` is noexcept in {}, but in only some of CUDA's declarations",
-            libc.name()
-        ),
-        Some(libc) => format!("`{name}` is noexcept in {}, but not in CUDA", libc.name()),
+    let title = match &mismatch.libc {
+        Some(libc) if mismatch.is_partly_fixed => {
+            format!("`{name}` is noexcept in {libc}, but in only some of CUDA's declarations")
+        }
+        Some(libc) => format!("`{name}` is noexcept in {libc}, but not in CUDA"),
         None => format!(
             "`{name}` is noexcept in only some of CUDA's declarations, as after an unfinished edit"
         ),

@@ -26,12 +26,7 @@ fn the_named_compiler_decides_in_nvccs_order() {
         command.arg(system.path(CUDA));
         command
     };
-    let names = [
-        "NVCC_APPEND_FLAGS",
-        "NVCC_PREPEND_FLAGS",
-        "NVCC_CCBIN",
-        "CUDAHOSTCXX",
-    ];
+    let names = ["NVCC_APPEND_FLAGS", "NVCC_PREPEND_FLAGS", "NVCC_CCBIN"];
     let value = |name: &str, compiler: &str| {
         if name.ends_with("FLAGS") {
             format!("-O2 -ccbin={compiler}")

@@ -4,6 +4,7 @@ mod diagnosis;
 mod environments;
 mod faults;
 mod hand_edits;
+mod host_compiler;
 mod images;
 mod installing;
 mod matrix;

@@ -68,6 +68,17 @@ pub fn releases() -> Vec<(&'static str, bool)> {
         .collect()
 }
 
+/// The release of each installed nvcc, such as `12.8`.
+pub fn installed_toolkits() -> Vec<String> {
+    let entries = std::fs::read_dir(cache("cuda")).unwrap();
+    let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let releases: Vec<String> = names
+        .filter_map(|name| Some(name.strip_suffix(".done")?.to_owned()))
+        .collect();
+    assert!(releases.len() >= 8, "{releases:?}");
+    releases
+}
+
 /// Hard links make it cheap, and are safe as long as nothing writes in place.
 pub fn link_tree(from: &Path, to: &Path) {
     std::fs::create_dir_all(to.parent().unwrap()).unwrap();
@@ -77,7 +88,8 @@ pub fn link_tree(from: &Path, to: &Path) {
 /// Writes compilers that use `sysroot`. CUDA before 12.8 needs the older clang.
 pub fn add_host_compilers(folder: &Path, sysroot: &Path) {
     for (name, program) in [
-        ("g++", "g++"),
+        ("gcc", "/usr/bin/gcc"),
+        ("g++", "/usr/bin/g++"),
         ("clang++", "clang++-19 --gcc-toolchain=/usr"),
         ("clang++-14", "clang++-14 --gcc-toolchain=/usr"),
     ] {
@@ -194,6 +206,25 @@ pub fn debian_with_cuda(release: &str) -> tempfile::TempDir {
         &root.path().join("usr/local/cuda"),
     );
     write(&root.path().join("k.cu"), KERNEL);
+    root
+}
+
+/// Debian 13 with its package of nvcc 12.4. The package with the headers is nearly 1 GB, so the
+/// same release's from conda-forge are put in its places.
+pub fn debian_with_its_own_cuda() -> tempfile::TempDir {
+    let root = scratch();
+    link_tree(&cache("systems/compiler"), root.path());
+    for part in ["etc", "usr"] {
+        link_tree(&cache("debian-nvcc").join(part), &root.path().join(part));
+    }
+    let target = cache("cuda/12.4/targets/x86_64-linux");
+    link_tree(&target.join("include"), &root.path().join("usr/include"));
+    link_tree(
+        &target.join("lib"),
+        &root.path().join("usr/lib/x86_64-linux-gnu"),
+    );
+    write(&root.path().join("k.cu"), KERNEL);
+    install_tool(root.path());
     root
 }
 

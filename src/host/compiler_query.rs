@@ -1,0 +1,73 @@
+//! What a host compiler says about itself.
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+use std::process::Command;
+
+use super::setup::Family;
+use super::{HostCompiler, process, version};
+use crate::error::{Error, Result};
+
+pub struct Answers {
+    /// Where it looks for `<headers>`, in order. Never empty.
+    pub include_path: Result<Vec<PathBuf>>,
+    pub version: Option<(Family, u32)>,
+}
+
+impl HostCompiler {
+    pub fn ask(&self) -> Answers {
+        let failed = |cause: &dyn std::fmt::Display| {
+            Error::in_file(
+                &self.program,
+                format!(
+                    "the host compiler from {} did not tell its include path: {cause}",
+                    self.named_by
+                ),
+                "name a working g++ or clang++ with `--ccbin`, or the C library with `--sysroot DIR`",
+            )
+        };
+        let mut command = Command::new(&self.program);
+        for (name, value) in &self.search_options {
+            let has_equals = name.starts_with("--") || *name == "-specs";
+            command.arg(
+                [OsString::from(name), value.clone()].join(OsStr::new(if has_equals {
+                    "="
+                } else {
+                    ""
+                })),
+            );
+        }
+        command.args(["-x", "c++", "-E", "-v", "-dM", "/dev/null"]);
+        let output = match process::run(command, process::QUERY_LIMIT) {
+            Ok(output) => output,
+            Err(error) => {
+                return Answers {
+                    include_path: Err(failed(&error)),
+                    version: None,
+                };
+            }
+        };
+        let lines = || output.bytes.split(|byte| *byte == b'\n');
+        let list = lines()
+            .skip_while(|line| !line.starts_with(b"#include <...>"))
+            .skip(1)
+            .map_while(|line| line.strip_prefix(b" "));
+        let folders: Vec<PathBuf> = list
+            .map(|folder| OsStr::from_bytes(folder).into())
+            .collect();
+        let last_words = lines()
+            .rfind(|line| !line.is_empty())
+            .unwrap_or(b"it printed nothing");
+        let text = String::from_utf8_lossy(&output.bytes);
+        let major = |family, name| Some((family, version::defined_number(&text, name)?));
+        Answers {
+            include_path: match output.succeeded && !folders.is_empty() {
+                true => Ok(folders),
+                false => Err(failed(&String::from_utf8_lossy(last_words))),
+            },
+            version: major(Family::Clang, "__clang_major__")
+                .or_else(|| major(Family::Gcc, "__GNUC__")),
+        }
+    }
+}
