@@ -23,6 +23,10 @@ pub enum State {
     Patched,
     /// Mismatched, but in a system include folder, where g++ lets that pass.
     Masked,
+    /// Mismatched, but this environment has fixed headers from `exec` or `env` in front.
+    Overlaid,
+    /// This environment has another toolkit's fixed headers in front.
+    Shadowed,
     Damaged,
     /// Has none of our insertions. It was not compared with a C library.
     Unpatched,
@@ -39,6 +43,8 @@ impl State {
             Self::Mismatched => "mismatched",
             Self::Patched => "patched",
             Self::Masked => "masked",
+            Self::Overlaid => "overlaid",
+            Self::Shadowed => "shadowed",
             Self::Damaged => "damaged",
             Self::Unpatched => "unpatched",
             Self::Skipped => "skipped",
@@ -144,10 +150,12 @@ impl Outcome {
     }
 
     pub fn has_problem(&self) -> bool {
-        matches!(self.state, State::Mismatched | State::Damaged)
-            || self
-                .verification
-                .as_ref()
-                .is_some_and(|verification| !verification.passed)
+        matches!(
+            self.state,
+            State::Mismatched | State::Damaged | State::Shadowed
+        ) || self
+            .verification
+            .as_ref()
+            .is_some_and(|verification| !verification.passed)
     }
 }

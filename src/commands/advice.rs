@@ -78,6 +78,13 @@ pub fn when_masked(context: &Context, toolkit: &Toolkit) -> Vec<Fix> {
     )]
 }
 
+pub fn when_shadowed(context: &Context, toolkit: &Toolkit) -> Vec<Fix> {
+    vec![Fix::run(
+        "set this shell up for this toolkit",
+        format!("eval \"$({})\"", command(context, "env", toolkit, false)),
+    )]
+}
+
 /// What to try after `verb` has failed to write.
 pub fn after_write_error(
     context: &Context,

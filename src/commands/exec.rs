@@ -19,19 +19,28 @@ pub fn run(context: &Context, words: &[OsString]) -> Result<Status> {
     let program = Path::new(&words[0]);
     let mut command = Command::new(program);
     command.args(&words[1..]);
-    if let Some(flags) = new_flags(context, Some(program))? {
-        command.env(VARIABLE, flags);
-    }
-    let error = command.exec();
-    Err(Error::in_file(
+    let flags = new_flags(context, words)?;
+    command.envs(flags.iter().map(|flags| (VARIABLE, flags)));
+    let program = which::which(program)
+        .map(|_| program)
+        .map_err(|error| cannot_run(program, &error))?;
+    context
+        .reporter
+        .environment(VARIABLE, flags.as_deref(), b"");
+    context.reporter.finish();
+    Err(cannot_run(program, &command.exec()))
+}
+
+fn cannot_run(program: &Path, error: &dyn std::fmt::Display) -> Error {
+    Error::in_file(
         program,
         format!("cannot run this command: {error}"),
         "put the build command after `--`, as in `cuda-hdrfix exec -- make`",
-    ))
+    )
 }
 
 pub fn print_environment(context: &Context) -> Result<Status> {
-    let flags = new_flags(context, None)?;
+    let flags = new_flags(context, &[])?;
     let line = match &flags {
         Some(flags) => {
             let quoted = shlex::bytes::try_quote(flags.as_bytes())
@@ -47,9 +56,9 @@ pub fn print_environment(context: &Context) -> Result<Status> {
 }
 
 /// `None` if nvcc's flags can stay as they are.
-fn new_flags(context: &Context, program: Option<&Path>) -> Result<Option<OsString>> {
+fn new_flags(context: &Context, command: &[OsString]) -> Result<Option<OsString>> {
     let overlay =
-        match toolkit_of_build(context, program).and_then(|toolkit| overlay(context, &toolkit)) {
+        match toolkit_of_build(context, command).and_then(|toolkit| overlay(context, &toolkit)) {
             Err(error) if forgives(context.options, &error) => None,
             result => result?,
         };
@@ -64,21 +73,22 @@ fn new_flags(context: &Context, program: Option<&Path>) -> Result<Option<OsStrin
 }
 
 /// The flags reach every nvcc, so there can be only one overlay, and it must be that nvcc's.
-fn toolkit_of_build(context: &Context, program: Option<&Path>) -> Result<Toolkit> {
+fn toolkit_of_build(context: &Context, command: &[OsString]) -> Result<Toolkit> {
     if context.options.cuda.len() > 1 {
         return Err(Error::new(
             "a build can use the headers of only one toolkit",
             "give `--cuda` once",
         ));
     }
-    let nvcc = program.filter(|program| program.ends_with("nvcc") && !context.toolkits_are_named());
-    let (of_command, _) = host::named_toolkits(&context.root, nvcc.map(Path::to_owned).as_slice());
-    let is_certain = !of_command.is_empty() || context.toolkits_are_named();
-    let mut toolkits = if of_command.is_empty() {
-        context.toolkits()?
-    } else {
-        of_command
-    };
+    let is_certain = context.toolkits_are_named();
+    let may_tell = !is_certain && !command.is_empty() && context.root.is_live;
+    if let Some(toolkit) = may_tell
+        .then(|| host::build::toolkit_of(&context.root, command))
+        .flatten()
+    {
+        return Ok(toolkit);
+    }
+    let mut toolkits = context.toolkits()?;
     let toolkit = toolkits.remove(0);
     if !is_certain
         && toolkits
@@ -104,8 +114,25 @@ fn overlay(context: &Context, toolkit: &Toolkit) -> Result<Option<PathBuf>> {
     };
     let is_needed = !patch::changes(&headers, &fixed).is_empty();
     let overlay = is_needed
-        .then(|| store::overlay_in(&store::user_cache()?, toolkit, &fixed))
+        .then(|| store::cached_overlay(toolkit, &fixed, &release(context, toolkit)))
         .transpose()?;
     context.reporter.record(&outcome);
     Ok(overlay)
+}
+
+fn release(context: &Context, toolkit: &Toolkit) -> Vec<u32> {
+    let stated = context
+        .root
+        .is_live
+        .then(|| host::nvcc::release(&toolkit.nvcc()))
+        .flatten();
+    let of_headers = toolkit
+        .version
+        .iter()
+        .flat_map(|version| version.split('.'));
+    stated.unwrap_or_else(|| {
+        of_headers
+            .filter_map(|number| number.parse().ok())
+            .collect()
+    })
 }

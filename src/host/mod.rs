@@ -1,11 +1,13 @@
 //! What is on the machine, as plain data. Nothing here writes outside a temporary folder.
 
+pub mod build;
 mod compiler;
 mod compiler_query;
 mod discover;
 pub mod libc;
-mod nvcc;
+pub mod nvcc;
 pub mod nvcc_flags;
+pub mod overlay;
 mod probe;
 mod process;
 mod profile;

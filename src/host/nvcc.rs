@@ -113,3 +113,13 @@ pub fn toolkits_of(root: &Root, nvcc: &Path) -> Vec<Toolkit> {
         .find(|toolkits| !toolkits.is_empty())
         .unwrap_or_default()
 }
+
+/// Such as `[12, 8, 93]`, as nvcc itself states it.
+pub fn release(nvcc: &Path) -> Option<Vec<u32>> {
+    let answer = super::process::ask(nvcc, &["--version"])?;
+    let numbers = answer.split_once(", V")?.1.split_whitespace().next()?;
+    numbers
+        .split('.')
+        .map(|number| number.parse().ok())
+        .collect()
+}

@@ -143,11 +143,25 @@ pub fn is_shell_syntax(byte: &u8) -> bool {
 
 /// nvcc's `flags`, with `overlay` first on the include path.
 pub fn with_overlay(flags: &OsStr, overlay: &Path) -> OsString {
-    let mut flag = OsString::from("-I\"");
+    // nvcc garbles an apostrophe in its own -I.
+    let has_apostrophe = overlay.as_os_str().as_bytes().contains(&b'\'');
+    let mut flag = OsString::from(if has_apostrophe {
+        "-Xcompiler=\"-I"
+    } else {
+        "-I\""
+    });
     flag.push(overlay);
     flag.push(if flags.is_empty() { "\"" } else { "\" " });
     flag.push(flags);
     flag
+}
+
+pub fn overlay_in(flags: &OsStr) -> Option<PathBuf> {
+    let word = words(flags)
+        .into_iter()
+        .find(|word| word.to_string_lossy().contains(OVERLAY_PREFIX))?;
+    let start = memchr::memchr(b'/', word.as_bytes())?;
+    Some(unquoted(&word.as_bytes()[start..]).into())
 }
 
 /// nvcc's `flags`, less the overlay of an earlier `env` or an enclosing `exec`, which may be stale.

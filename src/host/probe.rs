@@ -13,6 +13,8 @@ const SOURCE: &str = "#include <math.h>\n__global__ void probe(double *x) { *x =
 
 pub struct Probe {
     pub nvcc: PathBuf,
+    /// Try what a build in this shell would meet, not the toolkit's own headers.
+    pub keeps_overlay: bool,
     toolkit: Toolkit,
     ccbin: Option<PathBuf>,
     sysroot: Option<PathBuf>,
@@ -45,6 +47,7 @@ impl Probe {
             .map_err(|error| Error::new(error, "correct `--sysroot`"))?;
         Ok(Self {
             nvcc,
+            keeps_overlay: false,
             toolkit: toolkit.clone(),
             ccbin: ccbin.map(Path::to_owned),
             sysroot,
@@ -93,7 +96,9 @@ impl Probe {
                 inside("sysroot")?.display()
             ));
         }
-        if let Some(overlay) = overlay {
+        let in_force =
+            super::variable(nvcc_flags::VARIABLE).and_then(|flags| nvcc_flags::overlay_in(&flags));
+        if let Some(overlay) = overlay.or(in_force.as_deref().filter(|_| self.keeps_overlay)) {
             symlink(overlay, inside("overlay")?)?;
             command.arg("-I").arg(inside("overlay")?);
         }

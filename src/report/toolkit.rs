@@ -18,7 +18,7 @@ pub fn describe(page: &mut Page, verb: Verb, outcome: &Outcome) {
     if let Some(libc) = &outcome.cmake_libc {
         page.line(&format!("and, for CMake, with {}", libc.describe()));
     }
-    if matches!(verb, Verb::Check) && outcome.state != State::Masked {
+    if matches!(verb, Verb::Check) && matches!(outcome.state, State::Mismatched | State::Damaged) {
         list_problems(page, outcome);
     }
     if outcome.error.is_none() || outcome.changed || outcome.patch.is_some() {
@@ -180,6 +180,8 @@ fn summarise(page: &mut Page, verb: Verb, outcome: &Outcome) {
                  clang as host compiler does not"
             ),
         ),
+        (_, State::Overlaid) => (GOOD, state, "builds in this shell get fixed headers from exec or env; the toolkit itself is unpatched".to_owned()),
+        (_, State::Shadowed) => (BAD, state, "NVCC_PREPEND_FLAGS holds headers that were fixed for another toolkit or C library".to_owned()),
         (_, State::Damaged) => (
             BAD,
             state,

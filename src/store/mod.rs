@@ -4,6 +4,7 @@ mod attributes;
 mod lock;
 mod overlay;
 mod replace;
+mod tree;
 
 use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
@@ -11,7 +12,7 @@ use std::path::Path;
 
 use crate::error::{Error, ErrorKind, Result};
 pub use lock::Lock;
-pub use overlay::{overlay_in, user_cache};
+pub use overlay::{cached_overlay, overlay_in};
 pub use replace::{remove_leftovers, replace};
 
 pub fn is_writable(folder: &Path) -> bool {

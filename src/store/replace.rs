@@ -17,7 +17,7 @@ use crate::error::{Error, Result};
 use crate::host::Root;
 use crate::patch::{Change, Header};
 
-const TEMPORARY_PREFIX: &str = ".cuda-hdrfix-";
+pub const TEMPORARY_PREFIX: &str = ".cuda-hdrfix-";
 
 /// Removes what a killed run left behind. The caller holds the exclusive lock.
 pub fn remove_leftovers(root: &Root, folder: &Path) {

@@ -6,7 +6,12 @@ use crate::*;
 const SHOW_FLAGS: &str = "exec -- printenv NVCC_PREPEND_FLAGS";
 
 fn overlay_of(flags: &str) -> PathBuf {
-    flags.split('"').nth(1).unwrap().into()
+    flags
+        .split('"')
+        .nth(1)
+        .unwrap()
+        .trim_start_matches("-I")
+        .into()
 }
 
 #[test]
@@ -22,12 +27,13 @@ fn exec_puts_fixed_headers_before_the_existing_flags() {
     assert!(flags.ends_with("\" -DMINE\n"), "{flags}");
     let overlay = overlay_of(&flags);
     assert!(overlay.starts_with(system.path("home/.cache")));
-    for name in [H, HPP, "host_defines.h", "../cuda_runtime_api.h"] {
+    for name in [H, HPP, "host_defines.h"] {
         assert_eq!(
             text(&overlay.join("crt").join(name)),
             text(&patched.header(name))
         );
     }
+    assert!(!overlay.join("cuda_runtime_api.h").exists());
     assert_eq!(system.headers(), before);
     system.live("exec -- sh -c").arg("exit 7").exits(7);
     system
@@ -70,7 +76,7 @@ fn with_no_mismatch_the_command_just_runs() {
 #[test]
 fn an_overlay_is_never_stale_or_partial() {
     let system = System::new();
-    let overlay = || overlay_of(&system.live(SHOW_FLAGS).exits(0).stdout);
+    let overlay = || overlay_of(&system.live(SHOW_FLAGS).exits(0).stdout).with_file_name("mirror");
     let first = overlay();
     let whole = snapshot(&first);
     fs::remove_file(first.join("cuda_runtime_api.h")).unwrap();
@@ -110,11 +116,48 @@ fn concurrent_builds_each_see_a_whole_overlay() {
 }
 
 #[test]
-fn a_cache_path_that_nvccs_shell_would_interpret_is_refused() {
+fn a_cache_that_cannot_be_used_gives_way_to_a_folder_of_the_users_own() {
     let system = System::new();
-    system
-        .live(SHOW_FLAGS)
-        .env("XDG_CACHE_HOME", system.path("$(touch x)"))
+    let exec = |cache: &str| {
+        let mut command = system.live(SHOW_FLAGS);
+        command
+            .env("XDG_CACHE_HOME", system.path(cache))
+            .env("TMPDIR", &system.root);
+        command
+    };
+    let spare = system.path(&format!(
+        "cuda-hdrfix-{}",
+        rustix::process::geteuid().as_raw()
+    ));
+    for cache in ["$(touch x)", "usr/include/math.h"] {
+        assert!(overlay_of(&exec(cache).exits(0).stdout).starts_with(&spare));
+    }
+    isolated("chmod").arg("o+w").arg(spare).exits(0);
+    exec("a,b")
         .exits(2)
+        .says("another user")
         .says("XDG_CACHE_HOME");
+}
+
+#[test]
+fn exec_prints_its_document_before_the_commands_output() {
+    let system = System::new();
+    let ran = system.live("--json exec -- true").exits(0);
+    assert_eq!(ran.toolkit()["state"], "mismatched");
+    assert!(
+        overlay_of(
+            ran.json()["environment"]["NVCC_PREPEND_FLAGS"]
+                .as_str()
+                .unwrap()
+        )
+        .is_dir()
+    );
+    assert!(
+        system
+            .live("--json exec -- echo built")
+            .exits(0)
+            .stdout
+            .ends_with("}\nbuilt\n")
+    );
+    assert!(system.live("--json exec -- absent").exits(2).json()["errors"].is_array());
 }

@@ -1,7 +1,6 @@
-//! Conda and uv environments, system folders, and builds without root.
+//! Conda and uv environments, system folders, and views made of links.
 
-use std::os::unix::fs::{MetadataExt, chown};
-use std::os::unix::process::CommandExt;
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::process::Command;
 
@@ -160,46 +159,6 @@ fn a_system_include_folder_really_masks_the_clash_from_gxx_only() {
         .arg(&system)
         .exits(0);
     bench.nvcc_with("debian", "clang++", "-c k.cu").exits(0);
-}
-
-#[test]
-fn an_unprivileged_user_builds_through_the_overlay() {
-    for release in ["12.8", "13.0"] {
-        let bench = Bench::new(release);
-        let original = bench.headers();
-        chown(&bench.work, Some(NOBODY), Some(NOBODY)).unwrap();
-        let project =
-            "cmake_minimum_required(VERSION 3.18)\nproject(k CUDA)\nadd_library(k STATIC k.cu)\n";
-        write(&bench.work.join("CMakeLists.txt"), project);
-        let as_user = |commands: &str| {
-            let mut shell = bench.shell(commands);
-            shell
-                .uid(NOBODY)
-                .gid(NOBODY)
-                .env("HOME", bench.work.join("my home"));
-            shell.env(
-                "NVCC_PREPEND_FLAGS",
-                format!("-ccbin {}", bench.host("2.43", "g++").display()),
-            );
-            shell
-        };
-        as_user("nvcc -c k.cu || exit 1")
-            .exits(1)
-            .says("exception specification");
-        as_user("cuda-hdrfix apply")
-            .exits(2)
-            .says("sudo ")
-            .says("--ccbin")
-            .says("cuda-hdrfix exec");
-        as_user("cuda-hdrfix exec -- nvcc -c k.cu").exits(0);
-        as_user("eval \"$(cuda-hdrfix env)\"; nvcc -c k.cu").exits(0);
-        as_user("cmake -B broken || exit 1").exits(1);
-        // The sysroot has no libraries to link CMake's test program with.
-        let configure = "cmake -B build -DCMAKE_CUDA_ARCHITECTURES=75 -DCMAKE_CUDA_FLAGS='-Xlinker --sysroot=/ -L/usr/lib/x86_64-linux-gnu -Xcompiler -B/usr/lib/x86_64-linux-gnu'";
-        as_user(&format!("export LIBRARY_PATH={}/lib; cuda-hdrfix exec -- {configure}; cuda-hdrfix exec -- cmake --build build", bench.cuda.display())).exits(0);
-        assert!(bench.work.join("build/libk.a").exists());
-        assert_eq!(bench.headers(), original);
-    }
 }
 
 #[test]

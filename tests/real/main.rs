@@ -8,6 +8,7 @@ mod host_compiler;
 mod images;
 mod installing;
 mod matrix;
+mod overlay;
 mod packages;
 mod patches;
 #[path = "../support/mod.rs"]

@@ -85,7 +85,8 @@ pub fn link_tree(from: &Path, to: &Path) {
     isolated("cp").arg("-alT").args([from, to]).exits(0);
 }
 
-/// Writes compilers that use `sysroot`. CUDA before 12.8 needs the older clang.
+/// Writes compilers that take their headers from `sysroot`, and link with this machine's libraries.
+/// CUDA before 12.8 needs the older clang.
 pub fn add_host_compilers(folder: &Path, sysroot: &Path) {
     for (name, program) in [
         ("gcc", "/usr/bin/gcc"),
@@ -95,7 +96,10 @@ pub fn add_host_compilers(folder: &Path, sysroot: &Path) {
     ] {
         script(
             &folder.join(name),
-            &format!("exec {program} --sysroot={} \"$@\"", sysroot.display()),
+            &format!(
+                "case \" $* \" in *' -c '* | *' -E '*) exec {program} --sysroot={} \"$@\"; esac\nexec {program} \"$@\"",
+                sysroot.display()
+            ),
         );
     }
 }

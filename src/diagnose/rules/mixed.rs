@@ -46,8 +46,9 @@ pub const MIXED_TOOLKITS: Rule = Rule {
     ],
     yields_to: &[],
     judge,
-    examine: Some(|setup, _| {
+    examine: Some(|setup, headers| {
         [
+            headers.first().and_then(foreign_overlay),
             shadowed_toolkit(setup),
             uneven_parts(setup),
             foreign_libraries(setup),
@@ -266,6 +267,19 @@ fn fixes(clues: &Clues, places: &Places) -> Vec<Fix> {
         "cuda-hdrfix doctor",
     ));
     fixes
+}
+
+fn foreign_overlay(outcome: &super::Outcome) -> Option<Finding> {
+    let fact = Evidence::fact(
+        "NVCC_PREPEND_FLAGS holds an overlay from cuda-hdrfix exec or env".to_owned(),
+    );
+    let cause = format!(
+        "its headers were not made for {} as it is now.",
+        outcome.toolkit.label()
+    );
+    MIXED_TOOLKITS
+        .finding(true, vec![fact], cause, outcome.next.clone())
+        .filter(|_| outcome.state == crate::outcome::State::Shadowed)
 }
 
 fn shadowed_toolkit(setup: &Setup) -> Option<Finding> {

@@ -1,0 +1,104 @@
+//! Which toolkit a build command will use, as far as its words and its surroundings show.
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use super::discover::{TOOLKIT_VARIABLES, at};
+use super::{Root, Toolkit, variable};
+use crate::limits;
+
+pub fn toolkit_of(root: &Root, command: &[OsString]) -> Option<Toolkit> {
+    let first_at = |path: PathBuf| {
+        at(
+            root,
+            &which::which(&path).unwrap_or_else(|_| root.enclose(&path)),
+        )
+        .into_iter()
+        .next()
+    };
+    // `sh -c` takes a whole command in one word.
+    let pieces = command
+        .iter()
+        .flat_map(|word| word.as_bytes().split(|byte| b" \t\n;&|()".contains(byte)));
+    let words: Vec<&[u8]> = command
+        .iter()
+        .map(|word| word.as_bytes())
+        .chain(pieces)
+        .collect();
+    let is = |word: &[u8], names: &[&str]| {
+        let name = path(word)
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        names.contains(
+            &name
+                .trim_end_matches(|character: char| character.is_ascii_digit() || character == '.'),
+        )
+    };
+    let named = words.iter().filter_map(|word| named_in(word));
+    let configured = || {
+        command
+            .iter()
+            .skip(1)
+            .map(Path::new)
+            .chain([Path::new(".")])
+            .filter_map(|folder| in_cmake_cache(root, folder))
+    };
+    // CMake takes the nvcc on PATH whatever these say. Makefiles and PyTorch obey them.
+    let is_cmake = words.iter().any(|word| is(word, &["cmake"]));
+    let homes = ["CUDA_HOME", "CUDA_PATH"]
+        .into_iter()
+        .filter(|_| !is_cmake)
+        .filter_map(variable)
+        .map(PathBuf::from);
+    let pythons = words
+        .iter()
+        .filter(|word| is(word, &["python", "pip", "pytest", "torchrun", "uv", "vllm"]));
+    let of_python = pythons.filter_map(|word| {
+        Some(
+            which::which(path(word))
+                .ok()?
+                .parent()?
+                .parent()?
+                .to_owned(),
+        )
+    });
+    let environments = of_python.filter(|prefix| !matches!(prefix.to_str(), Some("/usr" | "/")));
+    named
+        .chain(configured())
+        .chain(homes)
+        .find_map(first_at)
+        .or_else(|| {
+            environments
+                .flat_map(|prefix| at(root, &prefix))
+                .find(|toolkit| toolkit.nvcc().exists())
+        })
+}
+
+fn path(bytes: &[u8]) -> PathBuf {
+    OsStr::from_bytes(bytes).into()
+}
+
+/// An nvcc, or the value in a word such as `NVCC=…/nvcc`, `CUDA_HOME=…` or `-DCUDAToolkit_ROOT=…`.
+fn named_in(word: &[u8]) -> Option<PathBuf> {
+    let mut parts = word.splitn(2, |byte| *byte == b'=');
+    let (name, value) = (parts.next()?, path(parts.next().unwrap_or(word)));
+    let name = name.strip_prefix(b"-D").unwrap_or(name);
+    let is_root = TOOLKIT_VARIABLES
+        .iter()
+        .chain(&["CUDA_TOOLKIT_ROOT_DIR"])
+        .any(|known| name.starts_with(known.as_bytes()));
+    (is_root || value.ends_with("nvcc")).then_some(value)
+}
+
+fn in_cmake_cache(root: &Root, folder: &Path) -> Option<PathBuf> {
+    let cache = root
+        .read_start(&folder.join("CMakeCache.txt"), limits::FILE_BYTES)
+        .ok()?;
+    cache
+        .split(|byte| *byte == b'\n')
+        .filter(|line| line.starts_with(b"CMAKE_CUDA_COMPILER:"))
+        .find_map(named_in)
+}

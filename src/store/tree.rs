@@ -1,0 +1,67 @@
+//! A folder of files and links that is made to match a description.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::patch::Checksum;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Entry {
+    File(Arc<[u8]>),
+    Link(PathBuf),
+}
+
+/// By path within the folder.
+pub type Tree = BTreeMap<PathBuf, Entry>;
+
+pub fn checksum(tree: &Tree) -> Checksum {
+    let mut key = Vec::new();
+    for (name, entry) in tree {
+        let content = match entry {
+            Entry::File(bytes) => bytes,
+            Entry::Link(target) => target.as_os_str().as_encoded_bytes(),
+        };
+        key.extend([name.as_os_str().as_encoded_bytes(), content, b""].join(&0));
+    }
+    Checksum::of(&key)
+}
+
+/// Only adds and renames, so a build that is using the folder never misses a file. Cache cleaners
+/// remove single files, so each is looked at.
+pub fn fill(folder: &Path, tree: &Tree) -> io::Result<()> {
+    for (name, entry) in tree {
+        let path = folder.join(name);
+        let parent = path.parent().unwrap_or(folder);
+        let mut beside = tempfile::Builder::new();
+        beside.prefix(super::replace::TEMPORARY_PREFIX);
+        let staged = match entry {
+            Entry::Link(target) if path.read_link().is_ok_and(|found| found == *target) => continue,
+            Entry::File(bytes)
+                if !path.is_symlink()
+                    && std::fs::read(&path).is_ok_and(|found| *found == **bytes) =>
+            {
+                continue;
+            }
+            Entry::Link(target) => {
+                std::fs::create_dir_all(parent)?;
+                beside
+                    .make_in(parent, |path| std::os::unix::fs::symlink(target, path))?
+                    .into_temp_path()
+            }
+            Entry::File(bytes) => {
+                std::fs::create_dir_all(parent)?;
+                // The umask takes its part off this.
+                let mut file = beside
+                    .permissions(PermissionsExt::from_mode(0o666))
+                    .tempfile_in(parent)?;
+                file.write_all(bytes)?;
+                file.into_temp_path()
+            }
+        };
+        staged.persist(&path)?;
+    }
+    Ok(())
+}
