@@ -31,7 +31,17 @@ fn apply(
     let toolkit = outcome.toolkit.clone();
     let (_lock, headers) = context.open(&toolkit, !arguments.dry_run)?;
     let fixed = fixed_headers(context, patch, outcome, &headers)?;
-    let changes = patch::changes(&headers, &fixed);
+    let mut changes = patch::changes(&headers, &fixed);
+    if !arguments.dry_run && plan::recorded_state(&fixed)? == State::Patched {
+        let links = toolkit.links_leading_to(&context.root, &fixed).into_iter();
+        changes.splice(
+            ..0,
+            links.map(|before| Change {
+                after: before.bytes.clone(),
+                before,
+            }),
+        );
+    }
     let probe = verify::probe(context, &toolkit, &arguments.verify)?;
 
     if arguments.dry_run || changes.is_empty() {

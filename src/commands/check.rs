@@ -24,6 +24,12 @@ pub fn check(context: &Context, outcome: &mut Outcome) -> Result<()> {
     let (_, headers) = context.open(&outcome.toolkit, false)?;
     plan::examine(context, outcome, &headers)?;
     let toolkit = &outcome.toolkit;
+    if outcome.state == State::Patched
+        && !toolkit.links_leading_to(&context.root, &headers).is_empty()
+    {
+        let warning = "g++ can follow this toolkit's links to unpatched headers, and then fails on an older glibc; `apply` mends that";
+        outcome.warnings.push(warning.to_owned());
+    }
     match overlay::in_force(toolkit).filter(|_| context.root.is_live) {
         Some(Overlay::Foreign) => outcome.state = State::Shadowed,
         Some(Overlay::Own(crt)) => {

@@ -59,6 +59,46 @@ impl Toolkit {
             .collect()
     }
 
+    /// The headers that are links, and through which nvcc comes to include `edited`. g++ resolves
+    /// such a link, and then reads the unedited neighbours of its target.
+    pub fn links_leading_to(&self, root: &Root, edited: &[Header]) -> Vec<Header> {
+        let paths = root
+            .matching(&self.crt, "*")
+            .into_iter()
+            .chain([self.include_dir.join("cuda_runtime.h")]);
+        let others = paths
+            .filter(|path| edited.iter().all(|header| header.path != *path))
+            .collect::<Vec<_>>();
+        if !others.iter().any(|path| path.is_symlink()) {
+            return Vec::new();
+        }
+        let read = |path: PathBuf| {
+            Some(Header {
+                name: "",
+                bytes: root.read(&path).ok()?,
+                path,
+            })
+        };
+        let mut others: Vec<Header> = others.into_iter().filter_map(read).collect();
+        let (mut reached, mut next) = (edited.to_vec(), 0);
+        while let Some(name) = reached.get(next).and_then(|header| header.path.file_name()) {
+            let mentions =
+                ["\"", "\"crt/"].map(|start| format!("#include {start}{}\"", name.display()));
+            let includes = |header: &mut Header| {
+                mentions
+                    .iter()
+                    .any(|line| memchr::memmem::find(&header.bytes, line.as_bytes()).is_some())
+            };
+            reached.extend(others.extract_if(.., includes));
+            next += 1;
+        }
+        reached
+            .into_iter()
+            .skip(edited.len())
+            .filter(|header| header.path.is_symlink())
+            .collect()
+    }
+
     /// The name of its folder in `targets`.
     fn target(&self) -> Option<&OsStr> {
         let folder = self.include_dir.parent()?;

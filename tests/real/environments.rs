@@ -173,3 +173,34 @@ fn an_nvcc_that_is_a_link_to_ccache_leads_to_its_toolkit() {
         .exits(0)
         .says("exception specification");
 }
+
+#[test]
+fn a_view_made_of_links_is_patched_for_every_glibc() {
+    let store = Bench::new("12.8");
+    // g++ resolves a link only if that makes the path shorter.
+    let view = store.work.join("a-view-with-a-longer-path-than-the-store");
+    isolated("cp")
+        .arg("-rs")
+        .args([&store.cuda, &view])
+        .exits(0);
+    let original = store.headers();
+    tool("apply --sysroot")
+        .arg(sysroot("2.43"))
+        .arg("--cuda")
+        .arg(&view)
+        .exits(0);
+    for glibc in GLIBCS {
+        for option in ["-DNONE", "-isystem=$0/targets/x86_64-linux/include"] {
+            store
+                .shell(&format!("$0/bin/nvcc -ccbin {glibc}/g++ {option} -c k.cu"))
+                .arg(&view)
+                .exits(0);
+        }
+    }
+    tool("revert --cuda").arg(&view).exits(0);
+    isolated("diff")
+        .arg("-r")
+        .args([&store.cuda, &view])
+        .exits(0);
+    assert_eq!(store.headers(), original);
+}
