@@ -1,6 +1,6 @@
 //! Compares two sets of declarations.
 //!
-//! One rule covers both a newer libc and an unfinished edit by hand: if any declaration of a
+//! One rule covers both a newer libc and an incomplete earlier edit: if any declaration of a
 //! function promises not to throw, each of CUDA's must.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,6 +18,43 @@ pub struct Mismatch {
     pub is_partly_fixed: bool,
     /// CUDA's declarations that lack it, in file order. Never empty.
     pub lacking: Vec<Declaration>,
+    pub fails: Fails,
+}
+
+/// The builds that a mismatch stops. g++ forgives some, so an incomplete edit can go unnoticed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Fails {
+    pub with_gxx: bool,
+    pub with_clang: bool,
+    /// With g++ and a C library that lacks the function.
+    pub on_older_libc: bool,
+}
+
+impl Fails {
+    fn of(declarations: &[&Declaration], is_in_libc: bool) -> Self {
+        let any = |has_specifier: bool, role: fn(&Declaration) -> bool| {
+            declarations.iter().any(|declaration| {
+                role(declaration) && (declaration.specifier != Specifier::Absent) == has_specifier
+            })
+        };
+        let for_nvcc = |declaration: &Declaration| !declaration.is_for_host_only;
+        let prototype =
+            |declaration: &Declaration| declaration.is_for_host_only && !declaration.has_body;
+        let definition =
+            |declaration: &Declaration| declaration.is_for_host_only && declaration.has_body;
+        let on_older_libc = any(true, for_nvcc) && (any(false, for_nvcc) || any(false, prototype))
+            || any(false, for_nvcc) && any(true, prototype);
+        let with_gxx = if is_in_libc {
+            any(false, for_nvcc)
+        } else {
+            on_older_libc
+        };
+        Self {
+            with_gxx,
+            with_clang: with_gxx || !is_in_libc || any(false, definition),
+            on_older_libc,
+        }
+    }
 }
 
 /// A fault that inserting cannot mend.
@@ -35,6 +72,23 @@ pub struct Comparison {
 }
 
 impl Comparison {
+    /// The builds that an incomplete earlier edit stops, if there is one.
+    pub fn incomplete_edit(&self) -> Option<String> {
+        let edited = || {
+            self.mismatches
+                .iter()
+                .filter(|mismatch| mismatch.is_partly_fixed)
+                .map(|mismatch| mismatch.fails)
+        };
+        edited().next()?;
+        Some(match (edited().any(|fails| fails.with_clang), edited().any(|fails| fails.on_older_libc)) {
+            _ if edited().any(|fails| fails.with_gxx) => "it fails on this glibc",
+            (true, true) => "g++ accepts it here, but it fails with clang as host compiler and on an older glibc",
+            (true, false) => "g++ accepts it here, but it fails with clang as host compiler",
+            (false, _) => "it compiles here, but fails on an older glibc",
+        }.to_owned())
+    }
+
     /// Adds what a comparison with another C library found.
     pub fn merge(&mut self, other: Self) {
         self.damage.extend(other.damage);
@@ -107,18 +161,20 @@ pub fn compare(
             && declarations
                 .iter()
                 .any(|declaration| declaration.specifier == Specifier::Absent);
+        let fails = Fails::of(&declarations, in_libc.is_some());
         if needs_change {
             declarations.extend(elsewhere.get(&function).into_iter().flatten());
         }
-        let specified = declarations
-            .iter()
-            .filter(|declaration| declaration.specifier != Specifier::Absent)
-            .map(|declaration| place(declaration))
-            .collect();
-        let damage = declarations
-            .iter()
-            .filter_map(|declaration| damage(declaration, reference.is_some(), &specified));
-        comparison.damage.extend(damage);
+        comparison.damage.extend(
+            declarations
+                .iter()
+                .filter_map(|declaration| damage(declaration, reference.is_some())),
+        );
+        if reference.is_some() {
+            comparison
+                .damage
+                .extend(uneven_conditions(&declarations, in_libc.is_some()));
+        }
 
         if let Some(reference) = reference.filter(|_| needs_change) {
             declarations.retain(|declaration| declaration.specifier == Specifier::Absent);
@@ -128,6 +184,7 @@ pub fn compare(
                 reference: reference.clone(),
                 libc: in_libc.map(|_| libc_name.to_owned()),
                 is_partly_fixed: in_cuda.is_some(),
+                fails,
                 lacking: declarations.into_iter().cloned().collect(),
             });
         }
@@ -141,11 +198,49 @@ fn place(declaration: &Declaration) -> Place<'_> {
     (&declaration.site, declaration.specifier_offset)
 }
 
-fn damage(
-    declaration: &Declaration,
-    must_not_throw: bool,
-    specified: &BTreeSet<Place>,
-) -> Option<Damage> {
+/// A specifier that comes and goes with the glibc version cannot be joined by one that stays.
+/// Where this glibc lacks the function, it is the one that stays that is wrong.
+fn uneven_conditions(declarations: &[&Declaration], is_in_libc: bool) -> Vec<Damage> {
+    let places = |has_specifier: bool| -> BTreeSet<Place> {
+        let chosen = declarations
+            .iter()
+            .filter(|declaration| (declaration.specifier != Specifier::Absent) == has_specifier);
+        chosen.map(|declaration| place(declaration)).collect()
+    };
+    let (with, without) = (places(true), places(false));
+    let (conditional, constant): (Vec<&Place>, Vec<&Place>) =
+        with.iter().partition(|place| without.contains(place));
+    let (blamed, cause) = match conditional.first() {
+        Some((site, _)) if !is_in_libc && !constant.is_empty() => (
+            constant,
+            format!("is always noexcept here, but only on a newer glibc at line {}", site.line),
+        ),
+        _ => (
+            conditional,
+            "has a specifier here that depends on the glibc version, and its other declarations do not follow it".to_owned(),
+        ),
+    };
+    let damage = |(site, _): &Place| {
+        Damage::new(
+            site,
+            format!("`{}` {cause}", declarations[0].name),
+            "delete that specifier",
+        )
+    };
+    blamed.into_iter().map(damage).collect()
+}
+
+impl Damage {
+    fn new(site: &Site, cause: String, remedy: &str) -> Self {
+        Self {
+            site: site.clone(),
+            cause,
+            remedy: format!("{remedy} or reinstall the toolkit, then apply again"),
+        }
+    }
+}
+
+fn damage(declaration: &Declaration, must_not_throw: bool) -> Option<Damage> {
     let name = &declaration.name;
     let (cause, remedy) = match &declaration.specifier {
         Specifier::Malformed(ending) => (
@@ -157,13 +252,6 @@ fn damage(
             format!("`{name}` is declared `{written}` here, but noexcept elsewhere"),
             "delete that specifier",
         ),
-        Specifier::Absent if specified.contains(&place(declaration)) => (
-            format!(
-                "`{name}` has a specifier here that depends on the glibc version, and its \
-                 other declarations do not follow it"
-            ),
-            "delete that specifier",
-        ),
         Specifier::Absent if declaration.specifier_offset.is_none() => (
             format!(
                 "a macro generates the declaration of `{name}`, so there is no place for \
@@ -173,9 +261,5 @@ fn damage(
         ),
         Specifier::Absent | Specifier::NonThrowing => return None,
     };
-    Some(Damage {
-        site: declaration.site.clone(),
-        cause,
-        remedy: format!("{remedy} or reinstall the toolkit, then apply again"),
-    })
+    Some(Damage::new(&declaration.site, cause, remedy))
 }

@@ -48,7 +48,12 @@ pub fn analyse(mut cuda: Cuda, libc: &Libc) -> Result<Comparison> {
             REINSTALL,
         ));
     }
-    let in_cuda = read_all(&mut reader, &names, &cuda.passes, &cuda.sources)?;
+    let mut in_cuda = read_all(&mut reader, &names, &cuda.passes[..1], &cuda.sources)?;
+    let for_host = read_all(&mut reader, &names, &cuda.passes[1..], &cuda.sources)?.into_iter();
+    in_cuda.extend(for_host.map(|declaration| Declaration {
+        is_for_host_only: true,
+        ..declaration
+    }));
     let comparison = compare(&libc.name(), &in_libc, &in_cuda, &[]);
     if comparison.mismatches.is_empty() {
         return Ok(comparison);

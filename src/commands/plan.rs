@@ -66,13 +66,20 @@ pub fn examine(context: &Context, outcome: &mut Outcome, headers: &[Header]) -> 
 
 /// The headers with the mismatches in `outcome` mended, and proved to be by a second analysis.
 pub fn fix(context: &Context, outcome: &Outcome, headers: &[Header]) -> Result<Vec<Header>> {
-    if let Some(damage) = outcome.comparison.damage.first() {
-        return Err(Error::at_line(
-            &damage.site.file,
-            damage.site.line,
-            &damage.cause,
-            &damage.remedy,
-        ));
+    if let Some(first) = outcome.comparison.damage.first() {
+        let mut error = Error::at_line(
+            &first.site.file,
+            first.site.line,
+            &first.cause,
+            &first.remedy,
+        );
+        let others = outcome.comparison.damage.iter().skip(1);
+        error
+            .help
+            .extend(others.map(|damage| {
+                format!("also {}: {}; {}", damage.site, damage.cause, damage.remedy)
+            }));
+        return Err(error);
     }
     if outcome.comparison.mismatches.is_empty() {
         return Ok(headers.to_vec());

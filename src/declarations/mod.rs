@@ -25,6 +25,9 @@ pub struct Declaration {
     pub specifier_offset: Option<usize>,
     /// With macros expanded and attributes left out.
     pub text: String,
+    pub has_body: bool,
+    /// Only the host compiler sees it, in the last pass, and nvcc's own front end does not.
+    pub is_for_host_only: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -115,7 +118,10 @@ impl Reader {
         let tokens = plain_tokens(unit, mention, &sources.symbols);
         let whole = Statement::new(&tokens, &sources.symbols);
         if let Some(declaration) = self.parse(&whole, name, &spelling, sources) {
-            return Ok(declaration);
+            return Ok(Declaration {
+                has_body: mention.has_body,
+                ..declaration
+            });
         }
 
         self.unusual_bytes += bytes;
@@ -202,6 +208,8 @@ impl Reader {
             },
             specifier_offset: is_written.then_some(close.origin().offset as usize + 1),
             text: text.clone(),
+            has_body: false,
+            is_for_host_only: false,
         })
     }
 }

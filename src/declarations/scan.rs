@@ -18,6 +18,7 @@ pub struct Mention {
     pub parameters: Range<usize>,
     /// The statement holds `noexcept` or `throw`.
     pub has_specifier: bool,
+    pub has_body: bool,
 }
 
 /// What stands between a parameter list and the end of its statement, attributes aside.
@@ -121,7 +122,7 @@ pub fn scan(tokens: &[Token], symbols: &Symbols) -> Result<(Vec<Mention>, Vec<Al
             continue;
         }
         if scope.c_linkage || !scope.in_namespace {
-            note_mentions(&tokens[..end], start, symbols, &mut mentions);
+            note_mentions(&tokens[..end], start, has_braces, symbols, &mut mentions);
             aliases.extend(Alias::declared_by(head).filter(|_| !has_braces));
         }
         // What follows a struct's or an initializer's braces is taken as a statement of its own.
@@ -173,7 +174,13 @@ fn find_outside_brackets(
 }
 
 /// The statement is `tokens[start..]`.
-fn note_mentions(tokens: &[Token], start: usize, symbols: &Symbols, mentions: &mut Vec<Mention>) {
+fn note_mentions(
+    tokens: &[Token],
+    start: usize,
+    has_body: bool,
+    symbols: &Symbols,
+    mentions: &mut Vec<Mention>,
+) {
     let symbol_at = |index: usize| tokens.get(index).map(|token| token.symbol);
     let has_specifier = tokens[start..]
         .iter()
@@ -206,6 +213,7 @@ fn note_mentions(tokens: &[Token], start: usize, symbols: &Symbols, mentions: &m
                     head: start..tokens.len(),
                     position,
                     has_specifier,
+                    has_body,
                     parameters: open..close.unwrap_or(open),
                     ending: close
                         .map_or(Ending::Other, |close| ending(&tokens[close + 1..], symbols)),

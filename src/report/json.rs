@@ -39,6 +39,7 @@ fn mismatch(mismatch: &Mismatch) -> Value {
         "function": mismatch.reference.name,
         "parameters": mismatch.reference.parameters,
         "libc": mismatch.libc.as_ref().map(|_| site(&mismatch.reference.site)),
+        "fails": { "with_gxx": mismatch.fails.with_gxx, "with_clang": mismatch.fails.with_clang, "on_older_libc": mismatch.fails.on_older_libc },
         "sites": list(&mismatch.lacking, |declaration| site(&declaration.site)),
     })
 }

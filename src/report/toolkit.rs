@@ -73,7 +73,12 @@ pub fn trouble(outcome: &Outcome) -> Page {
 
 fn list_problems(page: &mut Page, outcome: &Outcome) {
     let comparison = &outcome.comparison;
-    for mismatch in &comparison.mismatches {
+    // Beside damage, the mismatches would point at lines that are right.
+    for mismatch in comparison
+        .mismatches
+        .iter()
+        .filter(|_| comparison.damage.is_empty())
+    {
         describe_mismatch(page.blank(), mismatch);
     }
     for damage in &comparison.damage {
@@ -84,6 +89,16 @@ fn list_problems(page: &mut Page, outcome: &Outcome) {
     if !comparison.mismatches.is_empty() || !comparison.damage.is_empty() {
         page.blank();
     }
+    if let Some(reach) = comparison
+        .incomplete_edit()
+        .filter(|_| comparison.damage.is_empty())
+    {
+        page.labelled(
+            NOTE,
+            "note",
+            &format!("an earlier edit is incomplete: {reach}"),
+        );
+    }
 }
 
 fn describe_mismatch(page: &mut Page, mismatch: &Mismatch) {
@@ -93,9 +108,7 @@ fn describe_mismatch(page: &mut Page, mismatch: &Mismatch) {
             format!("`{name}` is noexcept in {libc}, but in only some of CUDA's declarations")
         }
         Some(libc) => format!("`{name}` is noexcept in {libc}, but not in CUDA"),
-        None => format!(
-            "`{name}` is noexcept in only some of CUDA's declarations, as after an unfinished edit"
-        ),
+        None => format!("`{name}` is noexcept in only some of CUDA's declarations"),
     };
     page.problem("error", &title);
     let (first, others) = mismatch.lacking.split_at(1);

@@ -141,7 +141,7 @@ const DISAGREEMENT: Pattern = concat!(
 /// someone added a specifier to only some.
 pub const INCOMPLETE_HEADER_EDIT: Rule = Rule {
     id: "incomplete-header-edit",
-    title: "CUDA's math headers were edited by hand, and the edit is incomplete",
+    title: "an earlier edit to CUDA's math headers is incomplete",
     patterns: &[DISAGREEMENT],
     yields_to: &[],
     judge: judge_edit,
@@ -203,7 +203,9 @@ fn examine_clash(outcome: &Outcome) -> Option<Finding> {
 
 fn examine_edit(outcome: &Outcome) -> Option<Finding> {
     let Some(first) = outcome.comparison.damage.first() else {
-        return of_mismatches(&INCOMPLETE_HEADER_EDIT, outcome, true, edit_cause);
+        let mut finding = of_mismatches(&INCOMPLETE_HEADER_EDIT, outcome, true, edit_cause)?;
+        finding.cause += &format!(" As it is, {}.", outcome.comparison.incomplete_edit()?);
+        return Some(finding);
     };
     let facts = outcome
         .comparison
