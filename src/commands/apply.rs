@@ -54,16 +54,19 @@ fn apply(
     } else {
         let state_before = outcome.state;
         plan::write(context, &patch.after("apply"), outcome, &changes)?;
-        outcome.state = State::Patched;
+        outcome.state = plan::recorded_state(&fixed)?;
         if let Some(probe) = probe {
             keep_or_roll_back(context, &probe, outcome, &changes, state_before)?;
         }
-        if outcome.changed && !outcome.has_problem() {
+        if outcome.changed && outcome.state == State::Patched && !outcome.has_problem() {
             outcome.next = vec![Fix::run(
                 "to undo this",
                 advice::writing(context, "revert", &toolkit),
             )];
         }
+    }
+    if patch.file.is_some() && plan::recorded_state(&fixed)? == State::Patched {
+        expect_enough(context, outcome, &fixed)?;
     }
     match &outcome.verification {
         Some(verification) if !verification.passed => {
@@ -71,6 +74,29 @@ fn apply(
         }
         _ => Ok(()),
     }
+}
+
+/// A patch file may be for an older glibc. Where there is no C library, it is taken on trust.
+fn expect_enough(context: &Context, outcome: &mut Outcome, fixed: &[Header]) -> Result<()> {
+    let mut after = Outcome::new(&outcome.toolkit);
+    match plan::examine(context, &mut after, fixed) {
+        Err(error) if context.options.sysroot.is_some() || context.options.ccbin.is_some() => {
+            return Err(error);
+        }
+        Ok(()) if after.state == State::Mismatched => {}
+        _ => return Ok(()),
+    }
+    let cause = format!(
+        "this patch is not enough: {} still clash",
+        after.functions().join(", ")
+    );
+    (outcome.state, outcome.libc, outcome.comparison) = (after.state, after.libc, after.comparison);
+    outcome.next = advice::how_to_patch(context, &outcome.toolkit);
+    Err(Error::in_file(
+        &outcome.toolkit.crt,
+        cause,
+        "plain `apply` adds what is missing",
+    ))
 }
 
 fn fixed_headers(

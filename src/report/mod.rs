@@ -91,7 +91,7 @@ impl Reporter {
             }
             toolkit::describe(&mut page, verb, outcome);
         } else if outcome.changed {
-            toolkit::announce_change(&mut page, verb, outcome);
+            toolkit::announce_change(&mut page, outcome);
         }
         // Standard output must be a valid patch, or empty, whenever it might be saved as one.
         match verb {

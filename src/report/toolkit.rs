@@ -39,8 +39,8 @@ pub fn describe(page: &mut Page, verb: Verb, outcome: &Outcome) {
 }
 
 /// The one line that `--quiet` leaves.
-pub fn announce_change(page: &mut Page, verb: Verb, outcome: &Outcome) {
-    let done = if matches!(verb, Verb::Revert { .. }) {
+pub fn announce_change(page: &mut Page, outcome: &Outcome) {
+    let done = if outcome.state == State::Unpatched {
         "reverted"
     } else {
         "patched"
@@ -163,10 +163,11 @@ fn summarise(page: &mut Page, verb: Verb, outcome: &Outcome) {
             "would revert",
             format!("{listed} (dry run: nothing was changed)"),
         ),
-        (Verb::Revert { .. }, _) if outcome.changed => {
+        // A patch file can be the reverse of another.
+        (_, State::Unpatched) if outcome.changed => {
             (GOOD, "reverted", restored(outcome).to_owned())
         }
-        (Verb::Revert { .. }, State::Patched) => (
+        (Verb::Revert { .. }, State::Patched) if !outcome.changed => (
             GOOD,
             state,
             "but not with this patch file; nothing to revert".to_owned(),
@@ -176,7 +177,7 @@ fn summarise(page: &mut Page, verb: Verb, outcome: &Outcome) {
             "would patch",
             format!("{listed} (dry run: nothing was changed)"),
         ),
-        _ if outcome.changed => (GOOD, state, listed),
+        (_, State::Patched) if outcome.changed => (GOOD, state, listed),
         (_, State::Compatible) => (GOOD, state, "no mismatch; nothing to do".to_owned()),
         (_, State::Patched) => (GOOD, state, "already done; nothing more to do".to_owned()),
         (_, State::Unpatched) => (GOOD, state, "nothing to revert".to_owned()),

@@ -233,3 +233,30 @@ fn a_dash_is_standard_input_or_output() {
         assert_eq!(command.exits(0).toolkit()["changed"], true);
     }
 }
+
+#[test]
+fn a_reversed_patch_is_reported_as_what_it_does() {
+    let system = System::new();
+    let original = system.headers();
+    system.tool("apply").exits(0);
+    write(
+        &system.path("undo.patch"),
+        system.tool("revert --dry-run").exits(0).stdout,
+    );
+    system
+        .tool("apply --patch undo.patch")
+        .exits(0)
+        .says("reverted");
+    assert_eq!(system.headers(), original);
+    assert_eq!(
+        system
+            .tool("apply --json --patch undo.patch")
+            .exits(0)
+            .toolkit()["state"],
+        "unpatched"
+    );
+    system
+        .tool("revert --quiet --patch undo.patch")
+        .exits(0)
+        .says("patched CUDA");
+}

@@ -91,3 +91,60 @@ fn each_patch_that_the_index_calls_proved_is() {
         bench.compiles_on_every_glibc();
     }
 }
+
+#[test]
+fn a_patch_for_an_older_glibc_is_not_called_enough() {
+    let bench = Bench::new("12.8");
+    bench.tool("2.41", "generate -o old.patch").exits(0);
+    let ran = bench
+        .tool("2.43", "apply --json --patch old.patch")
+        .exits(2)
+        .says("rsqrt, rsqrtf still clash");
+    assert_eq!(ran.toolkit()["state"], "mismatched");
+    assert_ne!(bench.nvcc("2.43", "-c k.cu").run().code, Some(0));
+    bench.tool("2.41", "apply --patch old.patch").exits(0);
+    bench
+        .shell(ran.toolkit()["commands"][0].as_str().unwrap())
+        .exits(0);
+    bench.compiles_on_every_glibc();
+}
+
+#[test]
+fn the_readmes_commands_mend_each_release() {
+    let readme = text(&project("README.md"));
+    let (_, first_screen) = readme.split_once("```sh\n").unwrap();
+    let lines = first_screen.split_once("```").unwrap().0.lines();
+    let commands: Vec<&str> = lines
+        .filter(|line| line.starts_with("cuda-hdrfix "))
+        .collect();
+    for release in ["12.0", "12.4", "12.8", "13.0"] {
+        let bench = Bench::new(release);
+        let (original, host) = (bench.headers(), bench.work.join("2.43"));
+        let run =
+            |commands: &str| bench.shell(&format!("PATH={}:$PATH; {commands}", host.display()));
+        assert_ne!(run("nvcc -c k.cu").run().code, Some(0));
+        run(&format!("set +e\n{}", commands.join("\n"))).exits(0);
+        assert_eq!(
+            run("nvcc -Wno-deprecated-gpu-targets -c k.cu")
+                .exits(0)
+                .output(),
+            ""
+        );
+        run("cuda-hdrfix revert").exits(0);
+        assert_eq!(bench.headers(), original);
+    }
+}
+
+#[test]
+fn a_programs_own_declaration_needs_noexcept_once_patched() {
+    let bench = Bench::new("12.8");
+    write(
+        &bench.work.join("own.cu"),
+        "extern \"C\" __device__ double rsqrt(double);\n",
+    );
+    bench.nvcc("2.36", "-c own.cu").exits(0);
+    bench.tool("2.43", "apply").exits(0);
+    assert_ne!(bench.nvcc("2.36", "-c own.cu").run().code, Some(0));
+    edit(&bench.work.join("own.cu"), ");", ") noexcept;");
+    bench.nvcc("2.36", "-c own.cu").exits(0);
+}
