@@ -85,7 +85,21 @@ pub fn link_tree(from: &Path, to: &Path) {
     isolated("cp").arg("-alT").args([from, to]).exits(0);
 }
 
-/// Writes compilers that take their headers from `sysroot`, and link with this machine's libraries.
+/// Writes a script that runs `program` on the headers in `sysroot`. Those come without libraries,
+/// so it links with Debian 13's glibc 2.41, and the program then loads that one.
+pub fn host_compiler(path: &Path, program: &str, sysroot: &Path) {
+    let (sysroot, debian) = (sysroot.display(), cache("systems/compiler"));
+    let (debian, libraries) = (debian.display(), debian.join("usr/lib/x86_64-linux-gnu"));
+    let libraries = libraries.display();
+    script(path, &format!(
+        "case \" $* \" in *' -c '* | *' -E '* | *' -M'* | ' -v '* | *' --version '* | *' -dump'*)
+            exec {program} --sysroot={sysroot} -idirafter {sysroot}/usr/include/x86_64-linux-gnu \"$@\"
+        esac
+        exec {program} --sysroot={debian} -idirafter {debian}/usr/include/x86_64-linux-gnu -B{libraries} -L{libraries} \"$@\" \\
+            -Wl,-rpath,{libraries},--dynamic-linker={libraries}/ld-linux-x86-64.so.2"
+    ));
+}
+
 /// CUDA before 12.8 needs the older clang.
 pub fn add_host_compilers(folder: &Path, sysroot: &Path) {
     for (name, program) in [
@@ -94,13 +108,7 @@ pub fn add_host_compilers(folder: &Path, sysroot: &Path) {
         ("clang++", "clang++-19 --gcc-toolchain=/usr"),
         ("clang++-14", "clang++-14 --gcc-toolchain=/usr"),
     ] {
-        script(
-            &folder.join(name),
-            &format!(
-                "case \" $* \" in *' -c '* | *' -E '*) exec {program} --sysroot={} \"$@\"; esac\nexec {program} \"$@\"",
-                sysroot.display()
-            ),
-        );
+        host_compiler(&folder.join(name), program, sysroot);
     }
 }
 
