@@ -12,6 +12,7 @@ mod libc_choice;
 mod overlay;
 mod patch_files;
 mod round_trip;
+mod snapshots;
 #[path = "../support/mod.rs"]
 mod support;
 mod verify;
