@@ -8,6 +8,7 @@ mod host;
 mod interrupt;
 mod limits;
 mod mismatch;
+mod model;
 mod outcome;
 mod patch;
 mod preprocess;

@@ -22,7 +22,8 @@ pub struct Mismatch {
 }
 
 /// The builds that a mismatch stops. g++ forgives some, so an incomplete edit can go unnoticed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Fails {
     pub with_gxx: bool,
     pub with_clang: bool,

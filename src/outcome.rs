@@ -16,7 +16,9 @@ pub enum Status {
     Failed = 2,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
 pub enum State {
     Compatible,
     Mismatched,
@@ -33,23 +35,13 @@ pub enum State {
     /// There are no libc headers, and `--missing-ok` forgives that.
     Skipped,
     /// Could not be read or analysed.
+    #[default]
     Unknown,
 }
 
 impl State {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Compatible => "compatible",
-            Self::Mismatched => "mismatched",
-            Self::Patched => "patched",
-            Self::Masked => "masked",
-            Self::Overlaid => "overlaid",
-            Self::Shadowed => "shadowed",
-            Self::Damaged => "damaged",
-            Self::Unpatched => "unpatched",
-            Self::Skipped => "skipped",
-            Self::Unknown => "unknown",
-        }
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
     }
 }
 

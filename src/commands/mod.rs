@@ -21,14 +21,7 @@ use context::{Context, forgives};
 
 pub fn run(cli: &Cli) -> Status {
     let lists_findings = matches!(cli.command, Command::Doctor | Command::Explain { .. });
-    let reporter = Reporter::new(
-        &cli.options,
-        if lists_findings {
-            "findings"
-        } else {
-            "toolkits"
-        },
-    );
+    let reporter = Reporter::new(&cli.options, lists_findings);
     let status = dispatch(cli, &reporter).unwrap_or_else(|error| {
         if forgives(&cli.options, &error) {
             reporter.note(&format!("nothing to do: {}", error.message));

@@ -1,108 +1,232 @@
-//! The JSON forms, which `docs/commands.md` specifies. Keys may be added, but never changed.
+//! The JSON document. `docs/schema.json` is made from these types: keys may be added, never changed.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use crate::declarations::Site;
-use crate::diagnose::{Finding, Fix};
-use crate::error::Error;
-use crate::host::setup::Setup;
-use crate::mismatch::Mismatch;
-use crate::outcome::Outcome;
+use crate::model;
 
-fn path(path: &Path) -> Value {
+macro_rules! forms {
+    ($($form:item)*) => {$(
+        #[derive(Default, Serialize)]
+        #[cfg_attr(test, derive(schemars::JsonSchema))]
+        $form
+    )*};
+}
+
+forms! {
+    /// What cuda-hdrfix prints with --json. Later releases may add keys and states.
+    pub struct Document {
+        pub schema: u32,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub findings: Option<Vec<Finding>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub setup: Option<Setup>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub toolkits: Option<Vec<Toolkit>>,
+        /// The variables that exec and env set.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub environment: Option<BTreeMap<&'static str, String>>,
+        /// Failures that belong to no toolkit.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        pub errors: Vec<Error>,
+    }
+    pub struct Toolkit {
+        include_dir: String,
+        cuda_version: Option<String>,
+        libc: Option<Libc>,
+        cmake_libc: Option<Libc>,
+        /// When the command ended.
+        state: model::State,
+        changed: bool,
+        /// When the command began.
+        mismatches: Vec<Mismatch>,
+        damage: Vec<Damage>,
+        patch: Option<String>,
+        verification: Option<Verification>,
+        warnings: Vec<String>,
+        error: Option<Error>,
+        /// What the report suggests running next.
+        commands: Vec<String>,
+    }
+    struct Libc { header: String, version: Option<String> }
+    struct Site { file: String, line: usize }
+    struct Mismatch {
+        function: String,
+        parameters: Vec<String>,
+        /// Null where only CUDA's own declarations disagree.
+        libc: Option<Site>,
+        fails: model::Fails,
+        sites: Vec<Site>,
+    }
+    struct Damage { file: String, line: usize, cause: String, remedy: String }
+    struct Verification {
+        nvcc: String,
+        passed: bool,
+        /// The patch made things worse, so the toolkit does not have it.
+        rolled_back: bool,
+        output: String,
+        findings: Vec<Finding>,
+    }
+    pub struct Error { message: String, help: Vec<String> }
+    pub struct Finding {
+        id: &'static str,
+        /// Either "certain" or "likely".
+        certainty: &'static str,
+        title: &'static str,
+        evidence: Vec<Evidence>,
+        cause: String,
+        fixes: Vec<String>,
+        commands: Vec<String>,
+    }
+    struct Evidence { line: Option<usize>, text: String }
+    pub struct Setup {
+        nvcc: Vec<Nvcc>,
+        variables: Vec<Variable>,
+        host_compiler: Option<Compiler>,
+        mpif90: Option<Mpi>,
+    }
+    struct Nvcc { path: String, real_path: String, version: Option<String> }
+    struct Variable { name: &'static str, value: String, include_dir: Option<String>, cuda_version: Option<String> }
+    struct Compiler { path: String, family: &'static str, major: u32, limit: Option<u32> }
+    struct Mpi { path: String, compiler: Option<String> }
+}
+
+fn path(path: &Path) -> String {
     path.to_string_lossy().into()
 }
 
-fn list<T>(items: impl IntoIterator<Item = T>, form: impl Fn(T) -> Value) -> Value {
+fn list<T, F>(items: impl IntoIterator<Item = T>, form: impl Fn(T) -> F) -> Vec<F> {
     items.into_iter().map(form).collect()
 }
 
-fn site(site: &Site) -> Value {
-    json!({ "file": path(&site.file), "line": site.line })
+fn site(site: &model::Site) -> Site {
+    Site {
+        file: path(&site.file),
+        line: site.line,
+    }
 }
 
-fn commands(fixes: &[Fix]) -> Value {
-    fixes
+fn commands(advice: &[model::Advice]) -> Vec<String> {
+    advice
         .iter()
-        .filter_map(|fix| fix.command.as_deref())
+        .filter_map(|advice| advice.command.clone())
         .collect()
 }
 
-pub fn error(error: &Error) -> Value {
-    json!({ "message": error.message, "help": error.help })
+pub fn error(error: &model::Error) -> Error {
+    let model::Error { message, help, .. } = error.clone();
+    Error { message, help }
 }
 
-fn mismatch(mismatch: &Mismatch) -> Value {
-    json!({
-        "function": mismatch.reference.name,
-        "parameters": mismatch.reference.parameters,
-        "libc": mismatch.libc.as_ref().map(|_| site(&mismatch.reference.site)),
-        "fails": { "with_gxx": mismatch.fails.with_gxx, "with_clang": mismatch.fails.with_clang, "on_older_libc": mismatch.fails.on_older_libc },
-        "sites": list(&mismatch.lacking, |declaration| site(&declaration.site)),
-    })
+fn mismatch(mismatch: &model::Mismatch) -> Mismatch {
+    Mismatch {
+        function: mismatch.reference.name.clone(),
+        parameters: mismatch.reference.parameters.clone(),
+        libc: mismatch
+            .libc
+            .as_ref()
+            .map(|_| site(&mismatch.reference.site)),
+        fails: mismatch.fails,
+        sites: list(&mismatch.lacking, |declaration| site(&declaration.site)),
+    }
 }
 
-pub fn outcome(outcome: &Outcome) -> Value {
-    json!({
-        "include_dir": path(&outcome.toolkit.include_dir),
-        "cuda_version": outcome.toolkit.version,
-        "libc": outcome.libc.as_ref().map(|libc| json!({ "header": path(&libc.header), "version": libc.version })),
-        "cmake_libc": outcome.cmake_libc.as_ref().map(|libc| json!({ "header": path(&libc.header), "version": libc.version })),
-        "state": outcome.state.name(),
-        "changed": outcome.changed,
-        "mismatches": list(&outcome.comparison.mismatches, mismatch),
-        "damage": list(&outcome.comparison.damage, |damage| json!({
-            "file": path(&damage.site.file),
-            "line": damage.site.line,
-            "cause": damage.cause,
-            "remedy": damage.remedy,
-        })),
-        "patch": outcome.patch.as_deref().map(String::from_utf8_lossy),
-        "verification": outcome.verification.as_ref().map(|verification| json!({
-            "nvcc": path(&verification.nvcc),
-            "passed": verification.passed,
-            "rolled_back": verification.rolled_back,
-            "output": verification.output,
-            "findings": list(&verification.findings, finding),
-        })),
-        "warnings": outcome.warnings,
-        "error": outcome.error.as_ref().map(error),
-        "commands": commands(&outcome.next),
-    })
-}
-
-pub fn finding(finding: &Finding) -> Value {
-    json!({
-        "id": finding.id,
-        "certainty": if finding.is_certain { "certain" } else { "likely" },
-        "title": finding.title,
-        "evidence": list(&finding.evidence, |evidence| json!({ "line": evidence.line, "text": evidence.text })),
-        "cause": finding.cause,
-        "fixes": list(&finding.fixes, |fix| match &fix.command {
-            Some(command) => format!("{}: {command}", fix.advice).into(),
-            None => fix.advice.as_str().into(),
+pub fn toolkit(outcome: &model::Outcome) -> Toolkit {
+    let libc = |libc: &model::LibcUsed| Libc {
+        header: path(&libc.header),
+        version: libc.version.clone(),
+    };
+    Toolkit {
+        include_dir: path(&outcome.toolkit.include_dir),
+        cuda_version: outcome.toolkit.version.clone(),
+        libc: outcome.libc.as_ref().map(libc),
+        cmake_libc: outcome.cmake_libc.as_ref().map(libc),
+        state: outcome.state,
+        changed: outcome.changed,
+        mismatches: list(&outcome.comparison.mismatches, mismatch),
+        damage: list(outcome.comparison.damage.clone(), |damage| Damage {
+            file: path(&damage.site.file),
+            line: damage.site.line,
+            cause: damage.cause,
+            remedy: damage.remedy,
         }),
-        "commands": commands(&finding.fixes),
-    })
+        patch: outcome
+            .patch
+            .as_deref()
+            .map(|patch| String::from_utf8_lossy(patch).into()),
+        verification: outcome.verification.as_ref().map(|proof| Verification {
+            nvcc: path(&proof.nvcc),
+            passed: proof.passed,
+            rolled_back: proof.rolled_back,
+            output: proof.output.clone(),
+            findings: list(&proof.findings, finding),
+        }),
+        warnings: outcome.warnings.clone(),
+        error: outcome.error.as_ref().map(error),
+        commands: commands(&outcome.next),
+    }
 }
 
-pub fn setup(setup: &Setup) -> Value {
-    json!({
-        "nvcc": list(&setup.nvccs, |nvcc| json!({ "path": path(&nvcc.path), "real_path": path(&nvcc.real_path), "version": nvcc.version })),
-        "variables": list(&setup.variables, |variable| json!({
-            "name": variable.name,
-            "value": path(&variable.value),
-            "include_dir": variable.toolkit.as_ref().map(|toolkit| path(&toolkit.include_dir)),
-            "cuda_version": variable.toolkit.as_ref().map(|toolkit| &toolkit.version),
-        })),
-        "host_compiler": setup.compiler.as_ref().map(|compiler| json!({
-            "path": path(&compiler.chosen.program),
-            "family": compiler.family.name(),
-            "major": compiler.major,
-            "limit": compiler.limit.as_ref().map(|(limit, _)| limit),
-        })),
-        "mpif90": setup.mpi_fortran.as_ref().map(|(wrapper, compiler)| json!({ "path": path(wrapper), "compiler": compiler })),
-    })
+pub fn finding(finding: &model::Finding) -> Finding {
+    Finding {
+        id: finding.id,
+        certainty: if finding.is_certain {
+            "certain"
+        } else {
+            "likely"
+        },
+        title: finding.title,
+        evidence: list(
+            finding.evidence.clone(),
+            |model::Evidence { line, text }| Evidence { line, text },
+        ),
+        cause: finding.cause.clone(),
+        fixes: list(&finding.fixes, |fix| match &fix.command {
+            Some(command) => format!("{}: {command}", fix.advice),
+            None => fix.advice.clone(),
+        }),
+        commands: commands(&finding.fixes),
+    }
+}
+
+pub fn setup(setup: &model::Setup) -> Setup {
+    Setup {
+        nvcc: list(&setup.nvccs, |nvcc| Nvcc {
+            path: path(&nvcc.path),
+            real_path: path(&nvcc.real_path),
+            version: nvcc.version.clone(),
+        }),
+        variables: list(&setup.variables, |variable| Variable {
+            name: variable.name,
+            value: path(&variable.value),
+            include_dir: variable
+                .toolkit
+                .as_ref()
+                .map(|toolkit| path(&toolkit.include_dir)),
+            cuda_version: variable.toolkit.clone().and_then(|toolkit| toolkit.version),
+        }),
+        host_compiler: setup.compiler.as_ref().map(|compiler| Compiler {
+            path: path(&compiler.chosen.program),
+            family: compiler.family.name(),
+            major: compiler.major,
+            limit: compiler.limit.as_ref().map(|(limit, _)| *limit),
+        }),
+        mpif90: setup.mpi_fortran.clone().map(|(wrapper, compiler)| Mpi {
+            path: path(&wrapper),
+            compiler,
+        }),
+    }
+}
+
+#[test]
+fn the_published_schema_is_that_of_these_types() {
+    let settings = schemars::generate::SchemaSettings::draft2020_12().for_serialize();
+    let schema = settings.into_generator().into_root_schema_for::<Document>();
+    let (text, published) = (format!("{:#}\n", schema.as_value()), "docs/schema.json");
+    if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
+        std::fs::write(published, &text).unwrap();
+    }
+    assert_eq!(std::fs::read_to_string(published).unwrap(), text);
 }

@@ -12,7 +12,6 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
-use serde_json::{Value, json};
 
 use crate::cli::Options;
 use crate::diagnose::Finding;
@@ -33,22 +32,27 @@ pub struct Reporter {
     quiet: bool,
     color: ColorChoice,
     /// With `--json`, what will be printed at the end in place of all other results.
-    document: Option<RefCell<Value>>,
+    document: Option<RefCell<json::Document>>,
     has_failed: Cell<bool>,
     has_reported: Cell<bool>,
 }
 
 impl Reporter {
-    /// `list` is the key of the array that the JSON document has even when it is empty.
-    pub fn new(options: &Options, list: &str) -> Self {
+    /// The JSON document has its list of findings, or else of toolkits, even when that is empty.
+    pub fn new(options: &Options, lists_findings: bool) -> Self {
         let color = match options.color {
             clap::ColorChoice::Auto => ColorChoice::Auto,
             clap::ColorChoice::Always => ColorChoice::Always,
             clap::ColorChoice::Never => ColorChoice::Never,
         };
-        let document = options
-            .json
-            .then(|| RefCell::new(json!({ "schema": 1, list: [] })));
+        let document = options.json.then(|| {
+            RefCell::new(json::Document {
+                schema: 1,
+                findings: lists_findings.then(Vec::new),
+                toolkits: (!lists_findings).then(Vec::new),
+                ..Default::default()
+            })
+        });
         Self {
             quiet: options.quiet,
             color,
@@ -67,15 +71,18 @@ impl Reporter {
     /// Reports a failure that belongs to no toolkit. The exit status will be 2.
     pub fn error(&self, error: &Error) {
         self.has_failed.set(true);
-        self.append("errors", json::error(error));
+        self.amend(|document| document.errors.push(json::error(error)));
         self.aside(Page::default().error(error));
     }
 
     /// Adds a toolkit to the JSON document alone.
     pub fn record(&self, outcome: &Outcome) {
-        if self.document.is_some() {
-            self.append("toolkits", json::outcome(outcome));
-        }
+        self.amend(|document| {
+            document
+                .toolkits
+                .get_or_insert_default()
+                .push(json::toolkit(outcome))
+        });
     }
 
     pub fn outcome(&self, verb: Verb, outcome: &Outcome, status: Status) {
@@ -113,7 +120,12 @@ impl Reporter {
     pub fn findings(&self, findings: &[Finding], nothing: &str) -> Status {
         let mut page = Page::default();
         for finding in findings {
-            self.append("findings", json::finding(finding));
+            self.amend(|document| {
+                document
+                    .findings
+                    .get_or_insert_default()
+                    .push(json::finding(finding))
+            });
             if self.has_reported.replace(true) {
                 page.blank();
             }
@@ -134,7 +146,7 @@ impl Reporter {
     }
 
     pub fn setup(&self, setup: &Setup, headers: &[Outcome]) {
-        self.set("setup", json::setup(setup));
+        self.amend(|document| document.setup = Some(json::setup(setup)));
         headers.iter().for_each(|outcome| self.record(outcome));
         if !self.quiet {
             self.has_reported.set(true);
@@ -143,11 +155,9 @@ impl Reporter {
     }
 
     /// `script` sets the variable `name` to `value` in a shell. With no value, nothing needs setting.
-    pub fn environment(&self, name: &str, value: Option<&OsStr>, script: &[u8]) {
-        self.set(
-            "environment",
-            value.map_or(json!({}), |value| json!({ name: value.to_string_lossy() })),
-        );
+    pub fn environment(&self, name: &'static str, value: Option<&OsStr>, script: &[u8]) {
+        let pair = value.map(|value| (name, value.to_string_lossy().into()));
+        self.amend(|document| document.environment = Some(pair.into_iter().collect()));
         if self.document.is_none() {
             self.write(script);
         }
@@ -156,7 +166,7 @@ impl Reporter {
     /// Prints the JSON document, if any, and tells whether anything has failed.
     pub fn finish(&self) -> Status {
         if let Some(document) = &self.document {
-            self.write(format!("{:#}\n", document.borrow()).as_bytes());
+            self.write(format!("{:#}\n", serde_json::json!(*document.borrow())).as_bytes());
         }
         if self.has_failed.get() {
             Status::Failed
@@ -173,18 +183,9 @@ impl Reporter {
         }
     }
 
-    fn set(&self, key: &str, value: Value) {
+    fn amend(&self, change: impl FnOnce(&mut json::Document)) {
         if let Some(document) = &self.document {
-            document.borrow_mut()[key] = value;
-        }
-    }
-
-    fn append(&self, key: &str, value: Value) {
-        if let Some(document) = &self.document {
-            match &mut document.borrow_mut()[key] {
-                Value::Array(list) => list.push(value),
-                absent => *absent = json!([value]),
-            }
+            change(&mut document.borrow_mut());
         }
     }
 

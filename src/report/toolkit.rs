@@ -147,7 +147,7 @@ fn summarise(page: &mut Page, verb: Verb, outcome: &Outcome) {
     } else {
         functions.join(", ")
     };
-    let state = outcome.state.name();
+    let state = &*outcome.state.name();
     let (style, label, text) = match (verb, outcome.state) {
         (Verb::Generate { output: Some(path) }, _) if outcome.patch.is_some() => {
             (GOOD, "wrote", path.display().to_string())

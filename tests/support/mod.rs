@@ -85,6 +85,13 @@ impl Ran {
     pub fn json(&self) -> Value {
         let document: Value = serde_json::from_str(&self.stdout).unwrap();
         assert_eq!(document["schema"], 1);
+        let (mut schemas, schema) = (boon::Schemas::new(), project("docs/schema.json"));
+        let index = boon::Compiler::new()
+            .compile(schema.to_str().unwrap(), &mut schemas)
+            .unwrap();
+        if let Err(error) = schemas.validate(&document, index) {
+            panic!("{}: {error:#}", self.command);
+        }
         document
     }
 
