@@ -1,17 +1,13 @@
 mod analysis;
 mod cli;
 mod commands;
-mod declarations;
+mod cpp;
 mod diagnose;
-mod error;
+mod edit;
 mod host;
 mod interrupt;
 mod limits;
-mod mismatch;
 mod model;
-mod outcome;
-mod patch;
-mod preprocess;
 mod report;
 #[cfg(test)]
 mod seeded;

@@ -6,14 +6,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::libc::LibcHeaders;
-use super::{Files, LibcPlace, predefined};
-use crate::declarations::Unit;
-use crate::error::{Error, REINSTALL, Result};
-use crate::limits;
-use crate::patch::Header;
-use crate::preprocess::{
+use super::{Files, predefined};
+use crate::cpp::declarations::Unit;
+use crate::cpp::preprocess::{
     Fault, FileId, Headers, Include, Located, Origin, Preprocessor, Sources, Watch,
 };
+use crate::limits;
+use crate::model::{Error, Header, LibcPlace, REINSTALL, Result};
 
 /// `__THROW` comes from <features.h>, which nvcc has included by now. musl has none.
 const CUDA_PRELUDE: &str = "#include <features.h>\n#ifndef __THROW\n#define __THROW\n#endif\n";

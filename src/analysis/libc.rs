@@ -3,17 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Arch, Files, predefined};
-use crate::declarations::Unit;
-use crate::error::{Error, REINSTALL, Result};
-use crate::preprocess::{Headers, Include, Located, Preprocessor, Sources};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LibcPlace {
-    pub math_header: PathBuf,
-    pub include_path: Vec<PathBuf>,
-    pub arch: Arch,
-}
+use super::{Files, predefined};
+use crate::cpp::declarations::Unit;
+use crate::cpp::preprocess::{Headers, Include, Located, Preprocessor, Sources};
+use crate::model::{Error, LibcPlace, REINSTALL, Result};
 
 pub struct Libc {
     /// glibc's version. Other C libraries state none in their headers.

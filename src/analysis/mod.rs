@@ -2,6 +2,7 @@
 
 mod cuda;
 mod libc;
+mod mismatch;
 mod predefined;
 #[cfg(test)]
 mod tests;
@@ -11,13 +12,12 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::declarations::{Aliases, Declaration, Ending, Mention, Reader, Specifier, Unit};
-use crate::error::{Error, REINSTALL, Result};
-use crate::mismatch::{Comparison, compare};
-use crate::preprocess::Sources;
+use crate::cpp::declarations::{Aliases, Ending, Mention, Reader, Unit};
+use crate::cpp::preprocess::Sources;
+use crate::model::{Comparison, Declaration, Error, REINSTALL, Result, Specifier};
 pub use cuda::Cuda;
-pub use libc::{Libc, LibcPlace};
-pub use predefined::Arch;
+pub use libc::Libc;
+use mismatch::compare;
 
 /// The analysis reads included files through this, and touches nothing itself.
 pub trait Files: Sync {

@@ -2,46 +2,10 @@
 
 use std::path::Path;
 
-use crate::error::Result;
-use crate::preprocess::{FileId, Sources};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Arch {
-    X86_64,
-    Aarch64,
-    Ppc64le,
-}
+use crate::cpp::preprocess::{FileId, Sources};
+use crate::model::{Arch, Result};
 
 impl Arch {
-    pub const NATIVE: Self = if cfg!(target_arch = "aarch64") {
-        Self::Aarch64
-    } else if cfg!(target_arch = "powerpc64") {
-        Self::Ppc64le
-    } else {
-        Self::X86_64
-    };
-
-    /// From a GNU triple or the name of one of CUDA's `targets` folders.
-    pub fn from_target(target: &str) -> Option<Self> {
-        match target
-            .split_once('-')
-            .filter(|_| target.contains("-linux"))?
-            .0
-        {
-            "x86_64" => Some(Self::X86_64),
-            "aarch64" | "sbsa" => Some(Self::Aarch64),
-            "powerpc64le" | "ppc64le" => Some(Self::Ppc64le),
-            _ => None,
-        }
-    }
-
-    /// From the innermost folder of `path` that is named after a target.
-    pub fn from_path(path: &Path) -> Option<Self> {
-        path.iter()
-            .rev()
-            .find_map(|folder| Self::from_target(folder.to_str()?))
-    }
-
     fn macros(self) -> &'static [&'static str] {
         match self {
             Self::X86_64 => &[

@@ -4,10 +4,11 @@ use std::process::Command;
 
 use proptest::prelude::*;
 
-use super::{Arch, Cuda, Libc, LibcPlace, analyse};
-use crate::declarations::{Reader, Specifier};
+use super::{Cuda, Libc, analyse};
+use crate::cpp::declarations::Reader;
+use crate::edit::HEADER_NAMES;
 use crate::host::Root;
-use crate::patch::{HEADER_NAMES, Header};
+use crate::model::{Arch, Header, LibcPlace, Specifier};
 use crate::seeded;
 
 /// Writes `text` as a whole C library.

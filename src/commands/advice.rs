@@ -3,9 +3,7 @@
 use std::path::Path;
 
 use super::context::Context;
-use crate::diagnose::Fix;
-use crate::error::{Error, ErrorKind};
-use crate::host::{LibcSource, Toolkit};
+use crate::model::{Advice, Error, ErrorKind, LibcSource, Toolkit};
 use crate::store;
 use crate::text::quote;
 
@@ -53,15 +51,15 @@ pub fn writing(context: &Context, verb: &str, toolkit: &Toolkit) -> String {
     )
 }
 
-fn build_without_writing(context: &Context, toolkit: &Toolkit) -> Fix {
-    Fix::run(
+fn build_without_writing(context: &Context, toolkit: &Toolkit) -> Advice {
+    Advice::run(
         "or leave the toolkit as it is, and build through exec",
         command(context, "exec", toolkit, false) + " -- make",
     )
 }
 
-pub fn how_to_patch(context: &Context, toolkit: &Toolkit) -> Vec<Fix> {
-    let mut fixes = vec![Fix::run(
+pub fn how_to_patch(context: &Context, toolkit: &Toolkit) -> Vec<Advice> {
+    let mut fixes = vec![Advice::run(
         "patch the headers (add --dry-run to see the change first)",
         writing(context, "apply", toolkit),
     )];
@@ -71,15 +69,15 @@ pub fn how_to_patch(context: &Context, toolkit: &Toolkit) -> Vec<Fix> {
     fixes
 }
 
-pub fn when_masked(context: &Context, toolkit: &Toolkit) -> Vec<Fix> {
-    vec![Fix::run(
+pub fn when_masked(context: &Context, toolkit: &Toolkit) -> Vec<Advice> {
+    vec![Advice::run(
         "if you build with clang as host compiler, patch it by name",
         writing(context, "apply", toolkit),
     )]
 }
 
-pub fn when_shadowed(context: &Context, toolkit: &Toolkit) -> Vec<Fix> {
-    vec![Fix::run(
+pub fn when_shadowed(context: &Context, toolkit: &Toolkit) -> Vec<Advice> {
+    vec![Advice::run(
         "set this shell up for this toolkit",
         format!("eval \"$({})\"", command(context, "env", toolkit, false)),
     )]
@@ -91,7 +89,7 @@ pub fn after_write_error(
     verb: &str,
     toolkit: &Toolkit,
     error: &Error,
-) -> Vec<Fix> {
+) -> Vec<Advice> {
     let mut fixes = Vec::new();
     if matches!(error.kind, ErrorKind::Denied | ErrorKind::ReadOnly) {
         let advice = if error.kind == ErrorKind::Denied {
@@ -99,7 +97,7 @@ pub fn after_write_error(
         } else {
             "once it is writable, with root"
         };
-        fixes.push(Fix::run(advice, command(context, verb, toolkit, true)));
+        fixes.push(Advice::run(advice, command(context, verb, toolkit, true)));
         fixes.extend(
             verb.starts_with("apply")
                 .then(|| build_without_writing(context, toolkit)),

@@ -2,11 +2,9 @@ use super::context::Context;
 use super::patch_option::PatchOption;
 use super::{advice, plan, verify};
 use crate::cli::Apply;
-use crate::diagnose::Fix;
-use crate::error::{Error, Result};
+use crate::edit::{self, PatchFile};
 use crate::host::Probe;
-use crate::outcome::{Outcome, State, Status};
-use crate::patch::{self, Change, Header, PatchFile};
+use crate::model::{Advice, Change, Error, Header, Outcome, Result, State, Status};
 use crate::report::Verb;
 use crate::store;
 
@@ -31,7 +29,7 @@ fn apply(
     let toolkit = outcome.toolkit.clone();
     let (_lock, headers) = context.open(&toolkit, !arguments.dry_run)?;
     let fixed = fixed_headers(context, patch, outcome, &headers)?;
-    let mut changes = patch::changes(&headers, &fixed);
+    let mut changes = edit::changes(&headers, &fixed);
     if !arguments.dry_run && plan::recorded_state(&fixed)? == State::Patched {
         let links = toolkit.links_leading_to(&context.root, &fixed).into_iter();
         changes.splice(
@@ -45,7 +43,7 @@ fn apply(
     let probe = verify::probe(context, &toolkit, &arguments.verify)?;
 
     if arguments.dry_run || changes.is_empty() {
-        outcome.patch = (!changes.is_empty()).then(|| patch::render(&changes));
+        outcome.patch = (!changes.is_empty()).then(|| edit::render(&changes));
         if let Some(probe) = probe {
             outcome.verification = Some(verify::run_on_copy(
                 context, &probe, &toolkit, &fixed, &changes,
@@ -59,7 +57,7 @@ fn apply(
             keep_or_roll_back(context, &probe, outcome, &changes, state_before)?;
         }
         if outcome.changed && outcome.state == State::Patched && !outcome.has_problem() {
-            outcome.next = vec![Fix::run(
+            outcome.next = vec![Advice::run(
                 "to undo this",
                 advice::writing(context, "revert", &toolkit),
             )];

@@ -1,10 +1,8 @@
 use super::context::Context;
 use super::{advice, plan, verify};
 use crate::cli::Verify;
-use crate::error::Result;
-use crate::host::Toolkit;
 use crate::host::overlay::{self, Overlay};
-use crate::outcome::{Outcome, State, Status};
+use crate::model::{Outcome, Result, State, Status, Toolkit};
 use crate::report::Verb;
 
 pub fn run(context: &Context, arguments: &Verify) -> Result<Status> {

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use crate::analysis::{Cuda, Libc, LibcPlace, analyse};
+use crate::analysis::{Cuda, Libc, analyse};
 use crate::cli::{Cli, Command, Options};
-use crate::error::{Error, ErrorKind, Result};
-use crate::host::{self, LibcChoice, Libcs, Request, Root, Toolkit};
-use crate::mismatch::Comparison;
-use crate::outcome::{LibcUsed, Outcome, State, Status};
-use crate::patch::Header;
+use crate::host::{self, Libcs, Request, Root};
+use crate::model::{
+    Comparison, Error, ErrorKind, Header, LibcChoice, LibcPlace, LibcSource, LibcUsed, Outcome,
+    Result, State, Status, Toolkit,
+};
 use crate::report::{Reporter, Verb};
 use crate::store::Lock;
 
@@ -147,7 +147,7 @@ impl<'a> Context<'a> {
     }
 
     /// A patch for this one serves the other too.
-    pub fn newest_libc(&self, toolkit: &Toolkit) -> Result<host::LibcSource> {
+    pub fn newest_libc(&self, toolkit: &Toolkit) -> Result<LibcSource> {
         let (choices, evaluated) = (self.libcs(toolkit)?, self.libcs.borrow());
         let version = |choice: &LibcChoice| {
             let (_, libc) = evaluated.iter().find(|(place, _)| *place == choice.place)?;

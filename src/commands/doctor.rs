@@ -1,9 +1,7 @@
 use super::check;
 use super::context::Context;
 use crate::diagnose;
-use crate::error::Result;
-use crate::host::setup::Setup;
-use crate::outcome::{Outcome, Status};
+use crate::model::{Outcome, Result, Setup, Status};
 
 pub fn run(context: &Context) -> Result<Status> {
     // With no toolkit, the table of compilers and variables is all the more worth seeing.

@@ -8,11 +8,10 @@ use std::process::Command;
 
 use super::context::{Context, forgives};
 use super::plan;
-use crate::error::{Error, Result};
+use crate::edit;
 use crate::host::nvcc_flags::{self, VARIABLE};
-use crate::host::{self, Toolkit};
-use crate::outcome::{Outcome, Status};
-use crate::patch;
+use crate::host::{self};
+use crate::model::{Error, Outcome, Result, Status, Toolkit};
 use crate::store;
 
 pub fn run(context: &Context, words: &[OsString]) -> Result<Status> {
@@ -112,7 +111,7 @@ fn overlay(context: &Context, toolkit: &Toolkit) -> Result<Option<PathBuf>> {
     } else {
         plan::fix(context, &outcome, &headers)?
     };
-    let is_needed = !patch::changes(&headers, &fixed).is_empty();
+    let is_needed = !edit::changes(&headers, &fixed).is_empty();
     let overlay = is_needed
         .then(|| store::cached_overlay(toolkit, &fixed, &release(context, toolkit)))
         .transpose()?;

@@ -2,8 +2,7 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use crate::diagnose;
-use crate::error::{Error, Result};
-use crate::outcome::Status;
+use crate::model::{Error, Result, Status};
 use crate::report::Reporter;
 
 const USAGE: &str = "name a log file, or pipe the build in: make 2>&1 | cuda-hdrfix explain";

@@ -2,9 +2,8 @@ use std::path::Path;
 
 use super::context::Context;
 use super::plan;
-use crate::error::{Error, Result};
-use crate::outcome::Status;
-use crate::patch::{self, Header, History};
+use crate::edit::{self, History};
+use crate::model::{Error, Header, Result, Status};
 use crate::report::Verb;
 use crate::store;
 use crate::text::quote;
@@ -31,9 +30,9 @@ pub fn run(context: &Context, output: Option<&Path>) -> Result<Status> {
             plan::examine(context, outcome, &headers)?;
             let fixed = plan::fix(context, outcome, &headers)?;
             let originals = headers.iter().map(original).collect::<Result<Vec<_>>>()?;
-            let changes = patch::changes(&originals, &fixed);
+            let changes = edit::changes(&originals, &fixed);
             if !changes.is_empty() {
-                let patch = patch::render(&changes);
+                let patch = edit::render(&changes);
                 output.map_or(Ok(()), |path| store::write_output(path, &patch))?;
                 outcome.patch = Some(patch);
             }

@@ -14,8 +14,7 @@ mod revert;
 mod verify;
 
 use crate::cli::{Cli, Command};
-use crate::error::{Error, Result};
-use crate::outcome::Status;
+use crate::model::{Error, Result, Status};
 use crate::report::Reporter;
 use context::{Context, forgives};
 

@@ -4,10 +4,9 @@ use std::io::Read;
 use std::path::Path;
 
 use super::context::Context;
-use crate::error::{Error, Result};
-use crate::host::Toolkit;
+use crate::edit::PatchFile;
 use crate::limits;
-use crate::patch::{Header, PatchFile};
+use crate::model::{Error, Header, Result, Toolkit};
 use crate::text::quote;
 
 #[derive(Default)]

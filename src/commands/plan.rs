@@ -2,12 +2,9 @@
 
 use super::advice;
 use super::context::Context;
-use crate::declarations::Site;
-use crate::error::{Error, Result};
 
-use crate::mismatch::Damage;
-use crate::outcome::{Outcome, State};
-use crate::patch::{Change, Header, History};
+use crate::edit::History;
+use crate::model::{Change, Damage, Error, Header, Outcome, Result, Site, State};
 use crate::store;
 
 /// Compares the headers with the C library, and records the result in `outcome`.

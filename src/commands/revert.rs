@@ -2,10 +2,8 @@ use super::context::Context;
 use super::patch_option::PatchOption;
 use super::{advice, plan};
 use crate::cli::Revert;
-use crate::diagnose::Fix;
-use crate::error::{Error, Result};
-use crate::outcome::{Outcome, Status};
-use crate::patch::{self, Header, History, PatchFile};
+use crate::edit::{self, History, PatchFile};
+use crate::model::{Advice, Error, Header, Outcome, Result, Status};
 use crate::report::Verb;
 
 pub fn run(context: &Context, arguments: &Revert) -> Result<Status> {
@@ -35,12 +33,12 @@ fn revert(
             .map(|header| restore(context, arguments.force, header, outcome))
             .collect::<Result<_>>()?,
     };
-    let changes = patch::changes(&headers, &restored);
+    let changes = edit::changes(&headers, &restored);
     if changes.is_empty() {
         return Ok(());
     }
     if arguments.dry_run {
-        outcome.patch = Some(patch::render(&changes));
+        outcome.patch = Some(edit::render(&changes));
         return Ok(());
     }
     let verb = if arguments.force {
@@ -74,7 +72,7 @@ fn restore(
         ));
         return Ok(layers.base);
     }
-    outcome.next = vec![Fix::run(
+    outcome.next = vec![Advice::run(
         "or remove only what cuda-hdrfix inserted, and keep the edits",
         advice::writing(context, "revert --force", &outcome.toolkit),
     )];

@@ -6,10 +6,9 @@ use std::time::Duration;
 use super::context::Context;
 use crate::cli::Verify;
 use crate::diagnose;
-use crate::error::{Error, Result};
-use crate::host::{Probe, ProbeResult, Toolkit};
-use crate::outcome::Verification;
-use crate::patch::{Change, HEADER_NAMES, Header, SPECIFIER};
+use crate::edit::{HEADER_NAMES, SPECIFIER};
+use crate::host::{Probe, ProbeResult};
+use crate::model::{Change, Error, Header, Result, Toolkit, Verification};
 use crate::store;
 
 /// `None` unless the user asked to verify.

@@ -12,8 +12,9 @@ use std::ops::Range;
 
 use regex::bytes::{Captures, Regex};
 
+use super::paths;
 use super::stream::{self, Window};
-use super::{Evidence, paths};
+use crate::model::Evidence;
 use crate::text::is_unprintable;
 
 /// Distinct hits kept for each pattern.

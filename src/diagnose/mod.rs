@@ -9,59 +9,13 @@ mod tests;
 
 use std::io::{self, Read};
 
-use crate::host::setup::Setup;
-use crate::outcome::Outcome;
+use crate::model::{Finding, Outcome, Setup};
 use clues::Clues;
 use rules::{RULES, Rule};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Finding {
-    pub id: &'static str,
-    pub title: &'static str,
-    pub is_certain: bool,
-    pub evidence: Vec<Evidence>,
-    pub cause: String,
-    pub fixes: Vec<Fix>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Evidence {
-    /// In the log. Facts about the set-up have none.
-    pub line: Option<usize>,
-    pub text: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fix {
-    pub advice: String,
-    pub command: Option<String>,
-}
 
 impl Finding {
     pub fn is_about_headers(&self) -> bool {
         rules::HEADER_RULES.iter().any(|rule| rule.id == self.id)
-    }
-}
-
-impl Evidence {
-    fn fact(text: String) -> Self {
-        Self { line: None, text }
-    }
-}
-
-impl Fix {
-    pub fn run(advice: impl Into<String>, command: impl Into<String>) -> Self {
-        Self {
-            advice: advice.into(),
-            command: Some(command.into()),
-        }
-    }
-
-    pub fn say(advice: impl Into<String>) -> Self {
-        Self {
-            advice: advice.into(),
-            command: None,
-        }
     }
 }
 

@@ -1,7 +1,8 @@
 use proptest::prelude::*;
 
+use super::explain;
 use super::rules::RULES;
-use super::{Finding, explain};
+use crate::model::Finding;
 use crate::seeded;
 
 fn findings(log: &str) -> Vec<Finding> {

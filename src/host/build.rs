@@ -5,8 +5,9 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use super::discover::{TOOLKIT_VARIABLES, at};
-use super::{Root, Toolkit, variable};
+use super::{Root, variable};
 use crate::limits;
+use crate::model::Toolkit;
 
 pub fn toolkit_of(root: &Root, command: &[OsString]) -> Option<Toolkit> {
     let first_at = |path: PathBuf| {

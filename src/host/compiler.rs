@@ -7,19 +7,8 @@ use std::process::Command;
 
 use super::nvcc_flags::{self, Flags};
 use super::profile::Profile;
-use super::{Root, Toolkit, nvcc, process, variable};
-use crate::error::{Error, Result};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct HostCompiler {
-    pub program: PathBuf,
-    /// The option, variable or file that names it.
-    pub named_by: &'static str,
-    /// The options that nvcc gives it and that decide where it finds headers.
-    pub search_options: Vec<(&'static str, OsString)>,
-    /// False for a program that is part of the toolkit, unless the command runs nvcc anyway.
-    pub may_run: bool,
-}
+use super::{Root, nvcc, process, variable};
+use crate::model::{Error, HostCompiler, Result, Toolkit};
 
 /// What the user has said about the build, and what the command may do to learn the rest.
 #[derive(Clone, Copy, Default)]
@@ -177,14 +166,6 @@ impl HostCompiler {
                 .into_iter()
                 .all(|name| variable(name).is_none())
             && self.program.canonicalize().is_ok_and(is_gcc)
-    }
-
-    pub fn sysroot(&self) -> Option<&Path> {
-        let last = self
-            .search_options
-            .iter()
-            .rfind(|(name, _)| *name == "--sysroot");
-        last.map(|(_, folder)| Path::new(folder))
     }
 }
 

@@ -5,9 +5,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::process::Command;
 
-use super::setup::Family;
-use super::{HostCompiler, process, version};
-use crate::error::{Error, Result};
+use super::{process, version};
+use crate::model::{Error, Family, HostCompiler, Result};
 
 pub struct Answers {
     /// Where it looks for `<headers>`, in order. Never empty.

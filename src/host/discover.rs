@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::toolkit::distinct;
-use super::{Root, Toolkit, nvcc, variable};
-use crate::error::{Error, ErrorKind, Result};
+use super::{Root, nvcc, variable};
+use crate::model::{Error, ErrorKind, Result, Toolkit};
 
 /// Variables that build systems read for a toolkit's root.
 pub const TOOLKIT_VARIABLES: [&str; 4] = [

@@ -2,27 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::setup::Family;
-use super::{HostCompiler, Request, Root, Toolkit, variable};
-use crate::analysis::{Arch, Files, LibcPlace};
-use crate::error::{Error, ErrorKind, Result};
-
-#[derive(Clone, Debug)]
-pub enum LibcSource {
-    Sysroot(PathBuf),
-    Compiler(HostCompiler),
-    System,
-    /// The compiler is a program of the toolkit, so its C library is inferred without running it.
-    Inferred(PathBuf),
-}
-
-#[derive(Clone, Debug)]
-pub struct LibcChoice {
-    pub source: LibcSource,
-    pub place: LibcPlace,
-    /// The compiler is g++, and takes the toolkit's headers for the system's. It then lets a clash pass.
-    pub masks_clash: bool,
-}
+use super::{Request, Root, variable};
+use crate::analysis::Files;
+use crate::model::{
+    Arch, Error, ErrorKind, Family, HostCompiler, LibcChoice, LibcPlace, LibcSource, Result,
+    Toolkit,
+};
 
 /// The C libraries that builds with one toolkit use.
 pub struct Libcs {

@@ -20,12 +20,11 @@ use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::Path;
 
-pub use compiler::{HostCompiler, Request};
+pub use compiler::Request;
 pub use discover::{named_toolkits, search};
-pub use libc::{LibcChoice, LibcSource, Libcs};
+pub use libc::Libcs;
 pub use probe::{Probe, ProbeResult};
 pub use root::Root;
-pub use toolkit::Toolkit;
 
 /// An environment variable, unless it is unset or empty.
 pub fn variable(name: &str) -> Option<OsString> {

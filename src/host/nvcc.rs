@@ -4,8 +4,9 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use super::{Root, Toolkit, variable};
+use super::{Root, variable};
 use crate::analysis::Files;
+use crate::model::Toolkit;
 
 const MOST_HOPS: usize = 16;
 const WRAPPER_BYTES: usize = 4096;

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{Toolkit, nvcc_flags, variable};
+use super::{nvcc_flags, variable};
+use crate::model::Toolkit;
 
 /// The file in which an overlay says what it was made for.
 pub const IDENTITY: &str = ".cuda-hdrfix-made-for";

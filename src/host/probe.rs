@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use std::time::Duration;
 
-use super::{Toolkit, compiler, nvcc_flags, process};
-use crate::error::{Error, Result};
+use super::{compiler, nvcc_flags, process};
+use crate::model::{Error, Result, Toolkit};
 
 const SOURCE: &str = "#include <math.h>\n__global__ void probe(double *x) { *x = sqrt(*x); }\n";
 

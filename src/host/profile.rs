@@ -5,8 +5,9 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
-use super::{Root, Toolkit, nvcc};
+use super::{Root, nvcc};
 use crate::limits;
+use crate::model::Toolkit;
 
 /// Each line could double a value.
 const LONGEST_VALUE: usize = 128 << 10;

@@ -8,8 +8,8 @@ use fs_err::os::unix::fs::OpenOptionsExt;
 use rustix::fs::OFlags;
 
 use crate::analysis::Files;
-use crate::error::{Error, REINSTALL, Result};
 use crate::limits;
+use crate::model::{Error, REINSTALL, Result};
 
 /// As in Linux.
 const MOST_LINKS: usize = 40;
@@ -182,7 +182,7 @@ impl Files for Root {
                 }
                 _ => Error::new(error, REINSTALL),
             })?;
-        if crate::patch::is_too_large(&bytes) {
+        if crate::edit::is_too_large(&bytes) {
             return Err(Error::in_file(
                 path,
                 format!(

@@ -1,21 +1,11 @@
 //! One toolkit, which here means one include folder with CUDA's math headers.
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::{Root, version};
-use crate::analysis::{Arch, Files};
-use crate::error::Result;
-use crate::patch::{HEADER_NAMES, Header};
-
-#[derive(Clone, Debug)]
-pub struct Toolkit {
-    pub include_dir: PathBuf,
-    /// With links resolved, so it identifies the toolkit.
-    pub crt: PathBuf,
-    /// Such as `12.8`. It is only a label.
-    pub version: Option<String>,
-}
+use crate::analysis::Files;
+use crate::edit::HEADER_NAMES;
+use crate::model::{Header, Result, Toolkit};
 
 impl Toolkit {
     pub fn in_include_dir(root: &Root, folder: &Path) -> Option<Self> {
@@ -97,57 +87,6 @@ impl Toolkit {
             .skip(edited.len())
             .filter(|header| header.path.is_symlink())
             .collect()
-    }
-
-    /// The name of its folder in `targets`.
-    fn target(&self) -> Option<&OsStr> {
-        let folder = self.include_dir.parent()?;
-        folder.file_name().filter(|_| {
-            folder
-                .parent()
-                .is_some_and(|parent| parent.ends_with("targets"))
-        })
-    }
-
-    pub fn arch(&self) -> Arch {
-        self.target()
-            .and_then(|target| Arch::from_target(target.to_str()?))
-            .unwrap_or(Arch::NATIVE)
-    }
-
-    pub fn foreign_target(&self) -> Option<&OsStr> {
-        self.target().filter(|_| self.arch() != Arch::NATIVE)
-    }
-
-    /// The folder that holds `bin`.
-    pub fn prefix(&self) -> &Path {
-        let levels = if self.target().is_some() { 3 } else { 1 };
-        self.include_dir
-            .ancestors()
-            .nth(levels)
-            .unwrap_or(&self.include_dir)
-    }
-
-    /// The folder that its wheels are installed in, if it came from wheels.
-    pub fn site_packages(&self) -> Option<&Path> {
-        self.prefix()
-            .parent()
-            .filter(|folder| folder.ends_with("nvidia"))?
-            .parent()
-    }
-
-    pub fn nvcc(&self) -> PathBuf {
-        self.prefix().join("bin/nvcc")
-    }
-
-    /// `CUDA 12.8 in /usr/local/cuda-12.8/include`
-    pub fn label(&self) -> String {
-        let version = self
-            .version
-            .as_ref()
-            .map(|version| format!(" {version}"))
-            .unwrap_or_default();
-        format!("CUDA{version} in {}", self.include_dir.display())
     }
 }
 

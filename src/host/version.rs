@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{Root, Toolkit};
+use super::Root;
+use crate::model::Toolkit;
 
 /// Every version stands near the top of its file.
 const SEARCHED_BYTES: usize = 32 << 10;

@@ -1,7 +1,7 @@
 //! The text of one finding.
 
 use super::page::{Page, STRONG};
-use crate::diagnose::Finding;
+use crate::model::Finding;
 use crate::text::counted;
 
 const SHOWN_EVIDENCE: usize = 4;

@@ -14,10 +14,7 @@ use std::path::Path;
 use anstream::{AutoStream, ColorChoice};
 
 use crate::cli::Options;
-use crate::diagnose::Finding;
-use crate::error::Error;
-use crate::host::setup::Setup;
-use crate::outcome::{Outcome, Status};
+use crate::model::{Error, Finding, Outcome, Setup, Status};
 use page::Page;
 
 #[derive(Clone, Copy)]

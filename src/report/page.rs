@@ -2,8 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 
-use crate::diagnose::Fix;
-use crate::error::Error;
+use crate::model::{Advice, Error};
 use crate::text::printable;
 
 pub const PLAIN: Style = Style::new();
@@ -61,7 +60,7 @@ impl Page {
     }
 
     /// A command stands on a line of its own, ready to paste.
-    pub fn fixes(&mut self, fixes: &[Fix]) -> &mut Self {
+    pub fn fixes(&mut self, fixes: &[Advice]) -> &mut Self {
         for fix in fixes {
             match &fix.command {
                 Some(command) => self

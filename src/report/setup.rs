@@ -1,8 +1,7 @@
 //! `doctor`'s table of what it found on the machine.
 
 use super::page::{PLAIN, Page, STRONG};
-use crate::host::setup::{Nvcc, Setup};
-use crate::outcome::Outcome;
+use crate::model::{Nvcc, Outcome, Setup};
 
 pub fn describe(setup: &Setup, headers: &[Outcome]) -> Page {
     let mut page = Page::default();

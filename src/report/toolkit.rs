@@ -2,9 +2,7 @@
 
 use super::page::{BAD, GOOD, NOTE, Page, STRONG, WARNING};
 use super::{Verb, findings};
-use crate::declarations::Declaration;
-use crate::mismatch::Mismatch;
-use crate::outcome::{Outcome, State, Verification};
+use crate::model::{Declaration, Mismatch, Outcome, State, Verification};
 use crate::text::counted;
 
 /// Of nvcc's output, when no rule explains it.

@@ -4,7 +4,7 @@ use std::fs::{File, TryLockError};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use crate::error::{Error, Result};
+use crate::model::{Error, Result};
 
 /// Any user can hold the lock, and must not be able to stall a package manager for good.
 const PATIENCE: Duration = Duration::from_secs(300);

@@ -10,7 +10,7 @@ use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::model::{Error, ErrorKind, Result};
 pub use lock::Lock;
 pub use overlay::{cached_overlay, overlay_in};
 pub use replace::{remove_leftovers, replace};

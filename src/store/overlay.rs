@@ -11,11 +11,10 @@ use std::path::{Path, PathBuf};
 
 use super::tree::{self, Entry, Tree};
 use super::write_error;
-use crate::error::{Error, Result};
 use crate::host::nvcc_flags::{OVERLAY_PREFIX, is_shell_syntax};
 use crate::host::overlay::{IDENTITY, identity};
-use crate::host::{Toolkit, variable};
-use crate::patch::Header;
+use crate::host::variable;
+use crate::model::{Error, Header, Result, Toolkit};
 
 const ENTRY_HEADER: &str = "cuda_runtime.h";
 

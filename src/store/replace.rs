@@ -13,9 +13,8 @@ use tempfile::TempPath;
 
 use super::write_error;
 use crate::analysis::Files;
-use crate::error::{Error, Result};
 use crate::host::Root;
-use crate::patch::{Change, Header};
+use crate::model::{Change, Error, Header, Result};
 
 pub const TEMPORARY_PREFIX: &str = ".cuda-hdrfix-";
 

@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::patch::Checksum;
+use crate::edit::Checksum;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Entry {

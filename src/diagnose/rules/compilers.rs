@@ -1,10 +1,7 @@
 //! A toolkit that does not go with the host compiler, the C library or the GPU.
 
-use super::{
-    Clues, Evidence, Finding, Fix, Hit, MENTIONS_CUDA, Pattern, Rule, Setup, evidence, grouped,
-    listed, named_or,
-};
-use crate::host::setup::Family;
+use super::{Clues, Hit, MENTIONS_CUDA, Pattern, Rule, evidence, grouped, listed, named_or};
+use crate::model::{Advice, Evidence, Family, Finding, Setup};
 
 const GCC_LIMIT: Pattern =
     r"unsupported GNU version!(?: gcc (?:versions later than (\d{1,3})|(\d{1,3}) and up))?";
@@ -99,22 +96,22 @@ fn past_limit(setup: &Setup) -> Option<Finding> {
 }
 
 /// The last `-ccbin` wins, so the one that is appended beats the build's own.
-fn use_compiler(program: &str, is_installed: bool) -> Vec<Fix> {
+fn use_compiler(program: &str, is_installed: bool) -> Vec<Advice> {
     let advice = if is_installed {
         format!("have nvcc use {program}")
     } else {
         format!("install {program} or an older one, and have nvcc use it")
     };
     vec![
-        Fix::run(
+        Advice::run(
             advice,
             format!("export NVCC_APPEND_FLAGS=\"$NVCC_APPEND_FLAGS -ccbin {program}\""),
         ),
-        Fix::run(
+        Advice::run(
             "for CMake, in a clean build folder",
             format!("export CUDAHOSTCXX={program}"),
         ),
-        Fix::say(
+        Advice::say(
             "do not lift the limit with -allow-unsupported-compiler or an edit: worse \
              errors follow",
         ),
@@ -182,7 +179,7 @@ fn unknown_types(clues: &Clues) -> Option<Finding> {
     } else {
         "an older host compiler: gcc 12 predates these types in C++"
     };
-    let mut fixes = vec![Fix::say(format!("use a newer toolkit, or {older}"))];
+    let mut fixes = vec![Advice::say(format!("use a newer toolkit, or {older}"))];
     fixes.extend(
         (!hits.iter().any(is_vector)).then(|| use_compiler("g++-12", false).swap_remove(0)),
     );
@@ -259,7 +256,7 @@ pub const UNSUPPORTED_GPU_ARCH: Rule = Rule {
 
 fn unknown_arch((number, hits): (String, Vec<&Hit>)) -> Option<Finding> {
     let name = listed(hits.iter().flat_map(|hit| [hit.group(1), hit.group(3)]));
-    let list = Fix::run(
+    let list = Advice::run(
         "or ask for one that this nvcc knows (CMake: -DCMAKE_CUDA_ARCHITECTURES=NN), as listed by",
         "nvcc --list-gpu-arch",
     );
@@ -267,7 +264,7 @@ fn unknown_arch((number, hits): (String, Vec<&Hit>)) -> Option<Finding> {
         None if name.ends_with("native") => (
             true,
             "the toolkit is too old to detect the GPU by itself.".to_owned(),
-            Fix::say("use CUDA 11.6 or later"),
+            Advice::say("use CUDA 11.6 or later"),
         ),
         None => (
             false,
@@ -275,7 +272,7 @@ fn unknown_arch((number, hits): (String, Vec<&Hit>)) -> Option<Finding> {
                 "`{name}` has no number: the build's detection found no GPU, or left a \
                  variable empty."
             ),
-            Fix::run(
+            Advice::run(
                 "set the architecture by hand; this shows the GPU's",
                 "nvidia-smi --query-gpu=compute_cap --format=csv",
             ),
@@ -287,19 +284,19 @@ fn unknown_arch((number, hits): (String, Vec<&Hit>)) -> Option<Finding> {
             (Some((_, release)), _) => (
                 false,
                 format!("the toolkit is too new: CUDA {release} dropped {name}."),
-                Fix::say(format!("for that GPU, use a toolkit before {release}")),
+                Advice::say(format!("for that GPU, use a toolkit before {release}")),
             ),
             (_, Some((_, release))) => (
                 true,
                 format!("the toolkit is too old for {name}, which needs CUDA {release} or later."),
-                Fix::say(format!(
+                Advice::say(format!(
                     "use CUDA {release} or later, and check that its nvcc is first on PATH"
                 )),
             ),
             _ => (
                 false,
                 format!("the toolkit is too old for {name}, or there is no such architecture."),
-                Fix::say("use a newer toolkit"),
+                Advice::say("use a newer toolkit"),
             ),
         },
     };

@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Write};
 
-use super::{Clues, Finding, Fix, Pattern, Rule, evidence, listed, named_or};
+use super::{Clues, Pattern, Rule, evidence, listed, named_or};
+use crate::model::{Advice, Finding};
 
 const UNDEFINED_IN_NVLINK: Pattern =
     r"nvlink (?:error|fatal) ?: Undefined reference to (\w+)(?: in ({word}))?";
@@ -60,12 +61,12 @@ fn at_device_link(clues: &Clues) -> Option<Finding> {
         listed(hits.iter().map(|hit| demangled(hit.group(1))))
     );
     let mut fixes = vec![
-        Fix::run(
+        Advice::run(
             "compile the file that defines it with -dc, and link it as an object or a \
              static library",
             "nvcc -dc FILE.cu",
         ),
-        Fix::say(format!(
+        Advice::say(format!(
             "in CMake: add_library(TARGET STATIC ...), since catkin and \
              BUILD_SHARED_LIBS make it shared, and {SEPARABLE}"
         )),
@@ -76,7 +77,7 @@ fn at_device_link(clues: &Clues) -> Option<Finding> {
     {
         fixes.insert(
             0,
-            Fix::run(
+            Advice::run(
                 "CUDA's own functions, called from a kernel, are in the device runtime",
                 "nvcc -rdc=true ... -lcudadevrt",
             ),
@@ -92,11 +93,11 @@ fn at_compilation(clues: &Clues) -> Option<Finding> {
         listed(hits.iter().map(|hit| demangled(hit.group(1))))
     );
     let fixes = vec![
-        Fix::run(
+        Advice::run(
             "compile and link every CUDA file as relocatable device code",
             "nvcc -rdc=true ...",
         ),
-        Fix::say(format!("in CMake: {SEPARABLE}")),
+        Advice::say(format!("in CMake: {SEPARABLE}")),
     ];
     UNRESOLVED_DEVICE_SYMBOL.finding(true, evidence(hits), cause, fixes)
 }
@@ -174,11 +175,11 @@ fn without_device_link(clues: &Clues) -> Option<Finding> {
          pass through nvlink first; -lcudart does not help."
     );
     let fixes = vec![
-        Fix::run(
+        Advice::run(
             "link with nvcc, or add this step and put dlink.o on the link line too",
             "nvcc -dlink OBJECTS -o dlink.o",
         ),
-        Fix::say(
+        Advice::say(
             "in CMake: set_target_properties(TARGET PROPERTIES CUDA_RESOLVE_DEVICE_SYMBOLS ON)",
         ),
     ];

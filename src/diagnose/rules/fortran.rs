@@ -1,6 +1,7 @@
 //! CUDA Fortran, and the large static arrays that Fortran programs tend to have.
 
-use super::{Clues, Finding, Fix, MENTIONS_CUDA, Pattern, Rule, evidence, listed};
+use super::{Clues, MENTIONS_CUDA, Pattern, Rule, evidence, listed};
+use crate::model::{Advice, Finding};
 
 /// In the library that every program from PGI's or NVIDIA's Fortran compiler needs.
 const BASE_RUNTIME: Pattern = r"{undefined}(pgf90_compiled|iso_c_binding)_*\b";
@@ -45,7 +46,7 @@ fn wrong_linker(clues: &Clues) -> Option<Finding> {
          those.",
         listed(base.iter().chain(of_cuda).map(|hit| hit.group(1)))
     );
-    let mut fixes = vec![Fix::run(
+    let mut fixes = vec![Advice::run(
         "link with the compiler that made them (PGI: pgfortran -Mcuda)",
         "nvfortran -cuda OBJECTS -o PROGRAM",
     )];
@@ -54,7 +55,7 @@ fn wrong_linker(clues: &Clues) -> Option<Finding> {
         .iter()
         .find(|hit| hit.group(2).is_empty())
     {
-        fixes.push(Fix::say(format!(
+        fixes.push(Advice::say(format!(
             "`-o {}` gives the program an object file's name, and overwrites that \
              object; name the program instead",
             hit.group(1)
@@ -95,7 +96,7 @@ fn missing_flag(clues: &Clues) -> Option<Finding> {
         "the CUDA Fortran libraries define {}, and only -cuda on the link line brings them in.",
         listed(hits.iter().map(|hit| hit.group(1)))
     );
-    let fix = Fix::run(
+    let fix = Advice::run(
         "give the flag when linking as well as when compiling (PGI: -Mcuda)",
         "nvfortran -cuda OBJECTS -o PROGRAM",
     );
@@ -142,13 +143,13 @@ fn too_large(clues: &Clues) -> Option<Finding> {
         .filter(|hit| hit.group(1).is_empty())
         .collect();
     let mut fixes = vec![
-        Fix::run("compile and link every file with", "-mcmodel=medium"),
-        Fix::say("or allocate the large arrays at run time"),
+        Advice::run("compile and link every file with", "-mcmodel=medium"),
+        Advice::say("or allocate the large arrays at run time"),
     ];
     if clues.has(MENTIONS_CUDA) {
         fixes.insert(
             1,
-            Fix::run(
+            Advice::run(
                 "nvcc passes that on as",
                 "nvcc -Xcompiler -mcmodel=medium ...",
             ),

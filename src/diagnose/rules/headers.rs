@@ -2,12 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{
-    Clues, Evidence, Finding, Fix, Hit, Outcome, Pattern, Rule, evidence, grouped, listed, named_or,
-};
+use super::{Clues, Hit, Pattern, Rule, evidence, grouped, listed, named_or};
 use crate::diagnose::paths;
-use crate::mismatch::Mismatch;
-use crate::outcome::State;
+use crate::model::{Advice, Evidence, Finding, Mismatch, Outcome, State};
 use crate::text::quote;
 
 /// nvcc's own front end. In 12.0 it names the earlier declaration on the next line.
@@ -110,7 +107,7 @@ fn toolkit(include_dir: Option<&Path>) -> String {
         })
 }
 
-fn fixes(include_dir: Option<&Path>, sysroot: Option<&Path>) -> Vec<Fix> {
+fn fixes(include_dir: Option<&Path>, sysroot: Option<&Path>) -> Vec<Advice> {
     let option = |name: &str, path: Option<&Path>| {
         path.filter(|path| path.is_absolute())
             .map(|path| format!(" {name} {}", quote(path)))
@@ -118,11 +115,11 @@ fn fixes(include_dir: Option<&Path>, sysroot: Option<&Path>) -> Vec<Fix> {
     };
     let options = option("--cuda", include_dir) + &option("--sysroot", sysroot);
     vec![
-        Fix::run(
+        Advice::run(
             "patch the headers, with sudo if they are root's",
             format!("cuda-hdrfix apply{options}"),
         ),
-        Fix::run(
+        Advice::run(
             "or leave the toolkit as it is, and build through exec",
             format!("cuda-hdrfix exec{options} -- make"),
         ),
@@ -213,7 +210,12 @@ fn examine_edit(outcome: &Outcome) -> Option<Finding> {
         .iter()
         .map(|damage| Evidence::fact(format!("{}: {}", damage.site, damage.cause)));
     let cause = "an edit left something that inserting cannot mend.".to_owned();
-    INCOMPLETE_HEADER_EDIT.finding(true, facts.collect(), cause, vec![Fix::say(&first.remedy)])
+    INCOMPLETE_HEADER_EDIT.finding(
+        true,
+        facts.collect(),
+        cause,
+        vec![Advice::say(&first.remedy)],
+    )
 }
 
 fn of_mismatches(

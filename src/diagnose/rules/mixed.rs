@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{
-    Clues, Evidence, Finding, Fix, Hit, Pattern, Rule, Setup, evidence, grouped, listed, named_or,
-};
+use super::{Clues, Hit, Pattern, Rule, evidence, grouped, listed, named_or};
 use crate::diagnose::paths;
+use crate::model::{Advice, Evidence, Finding, Outcome, Setup};
 use crate::text::quote;
 
 /// The numbers are the input's release and then nvlink's, each as major × 10 + minor.
@@ -234,42 +233,42 @@ fn judge(clues: &Clues) -> Vec<Finding> {
     findings
 }
 
-fn put_first_on_path(root: &Path) -> Fix {
-    Fix::run(
+fn put_first_on_path(root: &Path) -> Advice {
+    Advice::run(
         "put that toolkit's nvcc first, as nvcc ignores CUDA_HOME, then build in a clean folder",
         format!("export PATH={}:\"$PATH\"", quote(root.join("bin"))),
     )
 }
 
-fn fixes(clues: &Clues, places: &Places) -> Vec<Fix> {
-    let mut fixes: Vec<Fix> = places
+fn fixes(clues: &Clues, places: &Places) -> Vec<Advice> {
+    let mut fixes: Vec<Advice> = places
         .other
         .iter()
         .map(|root| put_first_on_path(root))
         .collect();
     let start = if fixes.is_empty() { "" } else { "or " };
-    fixes.push(Fix::say(format!(
+    fixes.push(Advice::say(format!(
         "{start}rebuild every object and library with one nvcc, and drop the \
          other toolkit's -I and -L options"
     )));
     if clues.has(FORTRAN) {
-        fixes.push(Fix::say(
+        fixes.push(Advice::say(
             "tell the Fortran compiler which CUDA to use: `-cuda -gpu=cudaX.Y` and \
              NVHPC_CUDA_HOME (PGI: `-Mcuda=cudaX.Y` and CUDA_HOME)",
         ));
-        fixes.push(Fix::say(
+        fixes.push(Advice::say(
             "let it choose the libraries too: `-cudalib=cublas,cufft` with no spaces \
              (PGI: `-Mcudalib=cublas,cufft`), in place of `-lcudaforblas`",
         ));
     }
-    fixes.push(Fix::run(
+    fixes.push(Advice::run(
         "see which toolkits this machine mixes",
         "cuda-hdrfix doctor",
     ));
     fixes
 }
 
-fn foreign_overlay(outcome: &super::Outcome) -> Option<Finding> {
+fn foreign_overlay(outcome: &Outcome) -> Option<Finding> {
     let fact = Evidence::fact(
         "NVCC_PREPEND_FLAGS holds an overlay from cuda-hdrfix exec or env".to_owned(),
     );
@@ -279,7 +278,7 @@ fn foreign_overlay(outcome: &super::Outcome) -> Option<Finding> {
     );
     MIXED_TOOLKITS
         .finding(true, vec![fact], cause, outcome.next.clone())
-        .filter(|_| outcome.state == crate::outcome::State::Shadowed)
+        .filter(|_| outcome.state == crate::model::State::Shadowed)
 }
 
 fn shadowed_toolkit(setup: &Setup) -> Option<Finding> {
@@ -311,7 +310,7 @@ fn shadowed_toolkit(setup: &Setup) -> Option<Finding> {
     );
     let fixes = vec![
         put_first_on_path(toolkit.prefix()),
-        Fix::run(
+        Advice::run(
             format!("or stay with CUDA {version}"),
             format!("unset {variable}"),
         ),
@@ -351,12 +350,12 @@ fn uneven_parts(setup: &Setup) -> Option<Finding> {
             "nvidia-cuda-runtime",
         ]
         .map(|wheel| quote(format!("{wheel}=={}.*", nvcc.version)));
-        Fix::run(
+        Advice::run(
             "pip mixes releases unless each wheel is pinned",
             format!("pip install {}", wheels.join(" ")),
         )
     } else {
-        Fix::say(format!(
+        Advice::say(format!(
             "reinstall the toolkit with every package at {}",
             nvcc.version
         ))
@@ -399,7 +398,7 @@ fn foreign_libraries(setup: &Setup) -> Option<Finding> {
         } else {
             format!("export {name}={}", quote(std::env::join_paths(&kept).ok()?))
         };
-        (kept.len() < folders.len()).then(|| Fix::run(format!("take them off {name}"), command))
+        (kept.len() < folders.len()).then(|| Advice::run(format!("take them off {name}"), command))
     };
     MIXED_TOOLKITS.finding(
         false,

@@ -8,9 +8,7 @@ mod mixed;
 mod runtime;
 
 use super::clues::{Clues, Hit, Pattern};
-use super::{Evidence, Finding, Fix};
-use crate::host::setup::Setup;
-use crate::outcome::Outcome;
+use crate::model::{Advice, Evidence, Finding, Outcome, Setup};
 
 /// In the order of the report: a rule stands after those that it yields to.
 pub const RULES: &[&Rule] = &[
@@ -62,7 +60,7 @@ impl Rule {
         is_certain: bool,
         mut evidence: Vec<Evidence>,
         cause: String,
-        fixes: Vec<Fix>,
+        fixes: Vec<Advice>,
     ) -> Option<Finding> {
         evidence.sort_by_key(|evidence| evidence.line);
         evidence.dedup();

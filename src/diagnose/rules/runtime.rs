@@ -1,6 +1,7 @@
 //! The CUDA runtime library and the driver.
 
-use super::{Clues, Finding, Fix, Pattern, Rule, evidence, fortran, grouped, listed};
+use super::{Clues, Pattern, Rule, evidence, fortran, grouped, listed};
+use crate::model::{Advice, Finding};
 
 /// Functions that libcudart has long had. They are named in full because projects give their own
 /// functions names such as `cudaInit`.
@@ -100,8 +101,8 @@ pub const MISSING_CUDA_RUNTIME: Rule = Rule {
     ],
 };
 
-fn link_runtime() -> Fix {
-    Fix::run(
+fn link_runtime() -> Advice {
+    Advice::run(
         "link with nvcc, or put these after the objects, with the toolkit's library folder",
         "-L\"$CUDA_HOME/lib64\" -lcudart",
     )
@@ -115,7 +116,7 @@ fn not_linked(clues: &Clues) -> Option<Finding> {
     );
     let fixes = vec![
         link_runtime(),
-        Fix::say(
+        Advice::say(
             "in CMake: find_package(CUDAToolkit) and target_link_libraries(TARGET \
              PRIVATE CUDA::cudart)",
         ),
@@ -138,7 +139,7 @@ fn not_found(clues: &Clues) -> Option<Finding> {
             "export LD_LIBRARY_PATH=\"$CUDA_HOME/lib64${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}\"";
         fixes.insert(
             0,
-            Fix::run(
+            Advice::run(
                 "let the linker and the loader find it, in a toolkit of that major release",
                 command,
             ),
@@ -191,13 +192,13 @@ fn too_old(clues: &Clues) -> Option<Finding> {
          so an older libcudart was found first.",
         listed(hits.iter().map(|hit| hit.group(1)))
     );
-    let mut fixes = vec![Fix::run(
+    let mut fixes = vec![Advice::run(
         "add these to the link line to see which libcudart is taken, then drop \
          its -L or put the newer one first",
         "-v -Wl,-t",
     )];
     if libraries.contains("cudafor") {
-        fixes.push(Fix::run(
+        fixes.push(Advice::run(
             "an MPI wrapper can bring it in; MPI must be built for the same Fortran compiler",
             "mpif90 -show",
         ));
@@ -238,11 +239,11 @@ pub const DRIVER_TOO_OLD: Rule = Rule {
 fn driver_too_old(clues: &Clues) -> Vec<Finding> {
     let fixes = || {
         vec![
-            Fix::run(
+            Advice::run(
                 "upgrade the driver, or use a toolkit no newer than the CUDA version shown by",
                 "nvidia-smi",
             ),
-            Fix::run(
+            Advice::run(
                 "within one major release, compiling for the GPU itself spares the driver the PTX",
                 "nvcc -arch=native ...",
             ),

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::preprocess::{Kind, Symbol, Symbols, Token};
+use crate::cpp::preprocess::{Kind, Symbol, Symbols, Token};
 
 /// From the compiler's own headers, which the analysis does not read.
 const BUILT_IN: [(&str, &str); 2] = [("size_t", "unsigned long"), ("ptrdiff_t", "long")];

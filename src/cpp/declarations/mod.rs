@@ -4,53 +4,13 @@ mod aliases;
 mod parameters;
 mod scan;
 
-use std::path::PathBuf;
-
 use tree_sitter::{Node, Parser};
 
-use crate::error::{Error, Result};
+use crate::cpp::preprocess::{Fault, Kind, Sources, Symbol, Symbols, Token, closing_parenthesis};
 use crate::limits;
-use crate::preprocess::{Fault, Kind, Sources, Symbol, Symbols, Token, closing_parenthesis};
+use crate::model::{Declaration, Error, Result, Site, Specifier};
 pub use aliases::Aliases;
 pub use scan::{Ending, Mention};
-
-/// A function that is global or has C linkage. Name and parameter types identify it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Declaration {
-    pub name: String,
-    pub parameters: Vec<String>,
-    pub specifier: Specifier,
-    pub site: Site,
-    /// The offset after the parameter list in the site's file, unless a macro generates the list.
-    pub specifier_offset: Option<usize>,
-    /// With macros expanded and attributes left out.
-    pub text: String,
-    pub has_body: bool,
-    /// Only the host compiler sees it, in the last pass, and nvcc's own front end does not.
-    pub is_for_host_only: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Specifier {
-    Absent,
-    NonThrowing,
-    /// One that allows exceptions or hangs on an expression, as written.
-    Other(String),
-    /// What follows the parameter list where that is not C++, such as two specifiers.
-    Malformed(String),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Site {
-    pub file: PathBuf,
-    pub line: usize,
-}
-
-impl std::fmt::Display for Site {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "{}:{}", self.file.display(), self.line)
-    }
-}
 
 /// The result of one run of the preprocessor.
 pub struct Unit {

@@ -6,8 +6,8 @@ use std::sync::{Arc, OnceLock};
 use super::Headers;
 use super::lex::{Lexed, lex};
 use super::token::{Fault, FileId, Origin, Symbols};
-use crate::error::{Error, REINSTALL, Result};
 use crate::limits;
+use crate::model::{Error, REINSTALL, Result};
 
 #[derive(Default)]
 pub struct Sources {

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr_iter, memmem};
 
-use super::{Checksum, Header, check_format};
-use crate::error::{Error, Result};
+use super::{Checksum, check_format};
+use crate::model::{Error, Header, Result};
 
 pub const SPECIFIER: &str = "__CUDA_HDRFIX_NOEXCEPT";
 

@@ -3,10 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use crate::diagnose::{Finding, Fix};
-use crate::error::Error;
-use crate::host::{LibcSource, Toolkit};
-use crate::mismatch::Comparison;
+use super::{Advice, Comparison, Error, Finding, LibcUsed, Toolkit};
 
 /// The exit status. Over several toolkits, the greatest wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,48 +42,6 @@ impl State {
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct LibcUsed {
-    pub header: PathBuf,
-    pub version: Option<String>,
-    pub source: LibcSource,
-}
-
-impl LibcUsed {
-    pub fn name(&self) -> String {
-        self.version
-            .as_ref()
-            .map_or("the C library".to_owned(), |version| {
-                format!("glibc {version}")
-            })
-    }
-
-    pub fn describe(&self) -> String {
-        let name = if self.version.is_some() {
-            self.name()
-        } else {
-            "a C library other than glibc".to_owned()
-        };
-        let source = match &self.source {
-            LibcSource::Sysroot(_) => "from --sysroot".to_owned(),
-            LibcSource::Compiler(compiler) => format!(
-                "used by {}, from {}",
-                compiler.program.display(),
-                compiler.named_by
-            ),
-            LibcSource::System => "the system's".to_owned(),
-            LibcSource::Inferred(program) => format!(
-                "assumed for {}, which is part of the toolkit; --verify asks it",
-                program.display()
-            ),
-        };
-        format!(
-            "{name} in {} ({source})",
-            self.header.parent().unwrap_or(&self.header).display()
-        )
-    }
-}
-
 #[derive(Debug)]
 pub struct Verification {
     pub nvcc: PathBuf,
@@ -111,7 +66,7 @@ pub struct Outcome {
     pub verification: Option<Verification>,
     pub warnings: Vec<String>,
     pub error: Option<Error>,
-    pub next: Vec<Fix>,
+    pub next: Vec<Advice>,
 }
 
 impl Outcome {

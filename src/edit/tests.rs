@@ -3,7 +3,8 @@ use std::path::Path;
 
 use proptest::prelude::*;
 
-use super::{HEADER_NAMES, Header, History, PatchFile, changes, render};
+use super::{HEADER_NAMES, History, PatchFile, changes, render};
+use crate::model::Header;
 use crate::seeded;
 
 /// Bytes with every kind of line end, and many equal lines for a diff to go astray on.

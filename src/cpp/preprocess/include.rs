@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Fault, FileId, Kind, Outcome, Preprocessor, Stop, Token};
-use crate::error::Result;
 use crate::limits;
+use crate::model::Result;
 
 pub struct Include<'a> {
     pub name: &'a Path,

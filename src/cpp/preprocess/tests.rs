@@ -5,7 +5,7 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::{Headers, Include, Located, Preprocessor, Sources};
-use crate::error::Result;
+use crate::model::Result;
 use crate::seeded;
 
 /// `<name>` holds the text `name`, and `"name"` does not exist.

@@ -5,8 +5,8 @@
 use std::ops::Range;
 
 use super::aliases::Alias;
+use crate::cpp::preprocess::{Fault, Kind, Symbol, Symbols, Token, closing_parenthesis};
 use crate::limits;
-use crate::preprocess::{Fault, Kind, Symbol, Symbols, Token, closing_parenthesis};
 
 /// A word before a parameter list, in a statement at global scope or with C linkage.
 pub struct Mention {

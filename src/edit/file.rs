@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use diffy::patch_set::{FileOperation, ParseOptions, PatchKind, PatchSet};
 use diffy::{Line, Patch};
 
-use super::{Change, Checksum, HEADER_NAMES, Header, History, check_format, diff, stamp};
-use crate::error::{Error, Result};
-use crate::preprocess::BYTE_ORDER_MARK;
+use super::{Checksum, HEADER_NAMES, History, check_format, diff, stamp};
+use crate::cpp::preprocess::BYTE_ORDER_MARK;
+use crate::model::{Change, Error, Header, Result};
 
 const OPENING: &str = "# cuda-hdrfix patch, format ";
 const CHECKSUM_LABEL: &str = "# sha256 ";

@@ -8,43 +8,20 @@ mod stamp;
 mod tests;
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use memchr::memmem;
 
-use crate::error::{Error, Result};
+use crate::cpp::preprocess::BYTE_ORDER_MARK;
 use crate::limits;
-use crate::preprocess::BYTE_ORDER_MARK;
+use crate::model::{Change, Error, Header, Result};
 pub use checksum::Checksum;
 pub use file::{PatchFile, render};
 pub use stamp::SPECIFIER;
 
 /// The only files that are ever changed. They lie in a toolkit's `crt` folder.
 pub const HEADER_NAMES: [&str; 2] = ["math_functions.h", "math_functions.hpp"];
-
-#[derive(Clone, Debug)]
-pub struct Header {
-    pub name: &'static str,
-    pub path: PathBuf,
-    pub bytes: Arc<[u8]>,
-}
-
-/// A header and what it is to become.
-#[derive(Clone, Debug)]
-pub struct Change {
-    pub before: Header,
-    pub after: Arc<[u8]>,
-}
-
-impl Change {
-    pub fn reversed(&self) -> Self {
-        Self {
-            before: self.before.with_bytes(Arc::clone(&self.after)),
-            after: Arc::clone(&self.before.bytes),
-        }
-    }
-}
 
 /// The pairs of `before` and `after` that differ.
 pub fn changes(before: &[Header], after: &[Header]) -> Vec<Change> {
@@ -79,14 +56,6 @@ pub enum History {
 }
 
 impl Header {
-    pub fn with_bytes(&self, bytes: impl Into<Arc<[u8]>>) -> Self {
-        Self {
-            name: self.name,
-            path: self.path.clone(),
-            bytes: bytes.into(),
-        }
-    }
-
     /// Inserts the specifier at each offset. A stamp that is there already stays as it is, so
     /// that it goes on recording the true original.
     pub fn with_specifiers(&self, offsets: &BTreeSet<usize>) -> Result<Self> {
@@ -117,7 +86,7 @@ impl Header {
         patched.extend_from_slice(&self.bytes[copied..]);
         if is_too_large(&patched) {
             let cause = "patched, this header would be too large to read back";
-            return Err(Error::in_file(&self.path, cause, crate::error::REINSTALL));
+            return Err(Error::in_file(&self.path, cause, crate::model::REINSTALL));
         }
         Ok(self.with_bytes(patched))
     }

@@ -4,32 +4,8 @@
 //! function promises not to throw, each of CUDA's must.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
-use crate::declarations::{Declaration, Site, Specifier};
-
-#[derive(Clone, Debug)]
-pub struct Mismatch {
-    /// A declaration that has the specifier: libc's, or else one in CUDA's own headers.
-    pub reference: Declaration,
-    /// The name of the C library that it is from.
-    pub libc: Option<String>,
-    /// Some of CUDA's declarations have the specifier already.
-    pub is_partly_fixed: bool,
-    /// CUDA's declarations that lack it, in file order. Never empty.
-    pub lacking: Vec<Declaration>,
-    pub fails: Fails,
-}
-
-/// The builds that a mismatch stops. g++ forgives some, so an incomplete edit can go unnoticed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct Fails {
-    pub with_gxx: bool,
-    pub with_clang: bool,
-    /// With g++ and a C library that lacks the function.
-    pub on_older_libc: bool,
-}
+use crate::model::{Comparison, Damage, Declaration, Fails, Mismatch, Site, Specifier};
 
 impl Fails {
     fn of(declarations: &[&Declaration], is_in_libc: bool) -> Self {
@@ -55,70 +31,6 @@ impl Fails {
             with_clang: with_gxx || !is_in_libc || any(false, definition),
             on_older_libc,
         }
-    }
-}
-
-/// A fault that inserting cannot mend.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Damage {
-    pub site: Site,
-    pub cause: String,
-    pub remedy: String,
-}
-
-#[derive(Debug, Default)]
-pub struct Comparison {
-    pub mismatches: Vec<Mismatch>,
-    pub damage: BTreeSet<Damage>,
-}
-
-impl Comparison {
-    /// The builds that an incomplete earlier edit stops, if there is one.
-    pub fn incomplete_edit(&self) -> Option<String> {
-        let edited = || {
-            self.mismatches
-                .iter()
-                .filter(|mismatch| mismatch.is_partly_fixed)
-                .map(|mismatch| mismatch.fails)
-        };
-        edited().next()?;
-        Some(match (edited().any(|fails| fails.with_clang), edited().any(|fails| fails.on_older_libc)) {
-            _ if edited().any(|fails| fails.with_gxx) => "it fails on this glibc",
-            (true, true) => "g++ accepts it here, but it fails with clang as host compiler and on an older glibc",
-            (true, false) => "g++ accepts it here, but it fails with clang as host compiler",
-            (false, _) => "it compiles here, but fails on an older glibc",
-        }.to_owned())
-    }
-
-    /// Adds what a comparison with another C library found.
-    pub fn merge(&mut self, other: Self) {
-        self.damage.extend(other.damage);
-        for mismatch in other.mismatches {
-            let function = |mismatch: &Mismatch| {
-                (
-                    mismatch.reference.name.clone(),
-                    mismatch.reference.parameters.clone(),
-                )
-            };
-            if let Err(index) = self
-                .mismatches
-                .binary_search_by_key(&function(&mismatch), function)
-            {
-                self.mismatches.insert(index, mismatch);
-            }
-        }
-    }
-
-    /// Where `file` needs specifiers.
-    pub fn offsets_in(&self, file: &Path) -> BTreeSet<usize> {
-        let lacking = self
-            .mismatches
-            .iter()
-            .flat_map(|mismatch| &mismatch.lacking);
-        lacking
-            .filter(|declaration| declaration.site.file == file)
-            .filter_map(|declaration| declaration.specifier_offset)
-            .collect()
     }
 }
 

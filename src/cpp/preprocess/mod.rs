@@ -14,8 +14,8 @@ mod token;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::error::{Error, Result};
 use crate::limits;
+use crate::model::{Error, Result};
 use expand::Expander;
 pub use include::{Headers, Include, Located};
 pub use lex::BYTE_ORDER_MARK;

@@ -1,0 +1,116 @@
+//! The host compiler, and the C library that it compiles against.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::Arch;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HostCompiler {
+    pub program: PathBuf,
+    /// The option, variable or file that names it.
+    pub named_by: &'static str,
+    /// The options that nvcc gives it and that decide where it finds headers.
+    pub search_options: Vec<(&'static str, OsString)>,
+    /// False for a program that is part of the toolkit, unless the command runs nvcc anyway.
+    pub may_run: bool,
+}
+
+impl HostCompiler {
+    pub fn sysroot(&self) -> Option<&Path> {
+        let last = self
+            .search_options
+            .iter()
+            .rfind(|(name, _)| *name == "--sysroot");
+        last.map(|(_, folder)| Path::new(folder))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    Gcc,
+    Clang,
+}
+
+impl Family {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Gcc => "gcc",
+            Self::Clang => "clang",
+        }
+    }
+
+    /// What distributions call that version's C++ compiler.
+    pub fn program(self, major: impl std::fmt::Display) -> String {
+        match self {
+            Self::Gcc => format!("g++-{major}"),
+            Self::Clang => format!("clang++-{major}"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LibcPlace {
+    pub math_header: PathBuf,
+    pub include_path: Vec<PathBuf>,
+    pub arch: Arch,
+}
+
+#[derive(Clone, Debug)]
+pub enum LibcSource {
+    Sysroot(PathBuf),
+    Compiler(HostCompiler),
+    System,
+    /// The compiler is a program of the toolkit, so its C library is inferred without running it.
+    Inferred(PathBuf),
+}
+
+#[derive(Clone, Debug)]
+pub struct LibcChoice {
+    pub source: LibcSource,
+    pub place: LibcPlace,
+    /// The compiler is g++, and takes the toolkit's headers for the system's. It then lets a clash pass.
+    pub masks_clash: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct LibcUsed {
+    pub header: PathBuf,
+    pub version: Option<String>,
+    pub source: LibcSource,
+}
+
+impl LibcUsed {
+    pub fn name(&self) -> String {
+        self.version
+            .as_ref()
+            .map_or("the C library".to_owned(), |version| {
+                format!("glibc {version}")
+            })
+    }
+
+    pub fn describe(&self) -> String {
+        let name = if self.version.is_some() {
+            self.name()
+        } else {
+            "a C library other than glibc".to_owned()
+        };
+        let source = match &self.source {
+            LibcSource::Sysroot(_) => "from --sysroot".to_owned(),
+            LibcSource::Compiler(compiler) => format!(
+                "used by {}, from {}",
+                compiler.program.display(),
+                compiler.named_by
+            ),
+            LibcSource::System => "the system's".to_owned(),
+            LibcSource::Inferred(program) => format!(
+                "assumed for {}, which is part of the toolkit; --verify asks it",
+                program.display()
+            ),
+        };
+        format!(
+            "{name} in {} ({source})",
+            self.header.parent().unwrap_or(&self.header).display()
+        )
+    }
+}

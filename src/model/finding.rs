@@ -1,0 +1,46 @@
+//! A cause of failure, and what to do about it.
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    pub id: &'static str,
+    pub title: &'static str,
+    pub is_certain: bool,
+    pub evidence: Vec<Evidence>,
+    pub cause: String,
+    pub fixes: Vec<Advice>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Evidence {
+    /// In the log. Facts about the set-up have none.
+    pub line: Option<usize>,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Advice {
+    pub advice: String,
+    pub command: Option<String>,
+}
+
+impl Evidence {
+    pub fn fact(text: String) -> Self {
+        Self { line: None, text }
+    }
+}
+
+impl Advice {
+    pub fn run(advice: impl Into<String>, command: impl Into<String>) -> Self {
+        Self {
+            advice: advice.into(),
+            command: Some(command.into()),
+        }
+    }
+
+    pub fn say(advice: impl Into<String>) -> Self {
+        Self {
+            advice: advice.into(),
+            command: None,
+        }
+    }
+}

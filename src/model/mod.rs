@@ -1,0 +1,17 @@
+//! Plain data, which every other module may use. It imports nothing else of this crate.
+
+mod clash;
+mod compiler;
+mod error;
+mod finding;
+mod outcome;
+mod setup;
+mod toolkit;
+
+pub use clash::*;
+pub use compiler::*;
+pub use error::*;
+pub use finding::*;
+pub use outcome::*;
+pub use setup::*;
+pub use toolkit::*;

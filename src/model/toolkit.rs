@@ -1,0 +1,138 @@
+//! One toolkit, which here means one include folder with CUDA's headers.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+pub struct Toolkit {
+    pub include_dir: PathBuf,
+    /// With links resolved, so it identifies the toolkit.
+    pub crt: PathBuf,
+    /// Such as `12.8`. It is only a label.
+    pub version: Option<String>,
+}
+
+impl Toolkit {
+    /// The name of its folder in `targets`.
+    fn target(&self) -> Option<&OsStr> {
+        let folder = self.include_dir.parent()?;
+        folder.file_name().filter(|_| {
+            folder
+                .parent()
+                .is_some_and(|parent| parent.ends_with("targets"))
+        })
+    }
+
+    pub fn arch(&self) -> Arch {
+        self.target()
+            .and_then(|target| Arch::from_target(target.to_str()?))
+            .unwrap_or(Arch::NATIVE)
+    }
+
+    pub fn foreign_target(&self) -> Option<&OsStr> {
+        self.target().filter(|_| self.arch() != Arch::NATIVE)
+    }
+
+    /// The folder that holds `bin`.
+    pub fn prefix(&self) -> &Path {
+        let levels = if self.target().is_some() { 3 } else { 1 };
+        self.include_dir
+            .ancestors()
+            .nth(levels)
+            .unwrap_or(&self.include_dir)
+    }
+
+    /// The folder that its wheels are installed in, if it came from wheels.
+    pub fn site_packages(&self) -> Option<&Path> {
+        self.prefix()
+            .parent()
+            .filter(|folder| folder.ends_with("nvidia"))?
+            .parent()
+    }
+
+    pub fn nvcc(&self) -> PathBuf {
+        self.prefix().join("bin/nvcc")
+    }
+
+    /// `CUDA 12.8 in /usr/local/cuda-12.8/include`
+    pub fn label(&self) -> String {
+        let version = self
+            .version
+            .as_ref()
+            .map(|version| format!(" {version}"))
+            .unwrap_or_default();
+        format!("CUDA{version} in {}", self.include_dir.display())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Header {
+    pub name: &'static str,
+    pub path: PathBuf,
+    pub bytes: Arc<[u8]>,
+}
+
+impl Header {
+    pub fn with_bytes(&self, bytes: impl Into<Arc<[u8]>>) -> Self {
+        Self {
+            name: self.name,
+            path: self.path.clone(),
+            bytes: bytes.into(),
+        }
+    }
+}
+
+/// A header and what it is to become.
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub before: Header,
+    pub after: Arc<[u8]>,
+}
+
+impl Change {
+    pub fn reversed(&self) -> Self {
+        Self {
+            before: self.before.with_bytes(Arc::clone(&self.after)),
+            after: Arc::clone(&self.before.bytes),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arch {
+    X86_64,
+    Aarch64,
+    Ppc64le,
+}
+
+impl Arch {
+    pub const NATIVE: Self = if cfg!(target_arch = "aarch64") {
+        Self::Aarch64
+    } else if cfg!(target_arch = "powerpc64") {
+        Self::Ppc64le
+    } else {
+        Self::X86_64
+    };
+
+    /// From a GNU triple or the name of one of CUDA's `targets` folders.
+    pub fn from_target(target: &str) -> Option<Self> {
+        match target
+            .split_once('-')
+            .filter(|_| target.contains("-linux"))?
+            .0
+        {
+            "x86_64" => Some(Self::X86_64),
+            "aarch64" | "sbsa" => Some(Self::Aarch64),
+            "powerpc64le" | "ppc64le" => Some(Self::Ppc64le),
+            _ => None,
+        }
+    }
+
+    /// From the innermost folder of `path` that is named after a target.
+    pub fn from_path(path: &Path) -> Option<Self> {
+        path.iter()
+            .rev()
+            .find_map(|folder| Self::from_target(folder.to_str()?))
+    }
+}
