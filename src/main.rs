@@ -4,10 +4,12 @@ mod commands;
 mod cpp;
 mod diagnose;
 mod edit;
+mod fixes;
 mod host;
 mod interrupt;
 mod limits;
 mod model;
+mod pipeline;
 mod report;
 #[cfg(test)]
 mod seeded;

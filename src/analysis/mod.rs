@@ -1,5 +1,6 @@
 //! From header bytes to mismatches: evaluates both sides, and parses what may differ.
 
+mod analyst;
 mod cuda;
 mod libc;
 mod mismatch;
@@ -15,6 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::cpp::declarations::{Aliases, Ending, Mention, Reader, Unit};
 use crate::cpp::preprocess::Sources;
 use crate::model::{Comparison, Declaration, Error, REINSTALL, Result, Specifier};
+pub use analyst::Analyst;
 pub use cuda::Cuda;
 pub use libc::Libc;
 use mismatch::compare;

@@ -6,7 +6,6 @@ use proptest::prelude::*;
 
 use super::{Cuda, Libc, analyse};
 use crate::cpp::declarations::Reader;
-use crate::edit::HEADER_NAMES;
 use crate::host::Root;
 use crate::model::{Arch, Header, LibcPlace, Specifier};
 use crate::seeded;
@@ -142,14 +141,14 @@ fn converges(functions: &[Function]) -> Result<(), TestCaseError> {
     }
     let (folder, root) = (tempfile::tempdir().unwrap(), Root::new(None).unwrap());
     let (place, libc) = libc_of(folder.path(), libc);
-    let header = |name, text: String| Header {
+    let header = |name: &'static str, text: String| Header {
         name,
-        path: folder.path().join(name),
+        path: folder.path().join(&name[4..]),
         bytes: text.into_bytes().into(),
     };
     let headers = [
-        header(HEADER_NAMES[0], prototypes),
-        header(HEADER_NAMES[1], definitions),
+        header("crt/math_functions.h", prototypes),
+        header("crt/math_functions.hpp", definitions),
     ];
     let compare = |headers: &[Header]| {
         analyse(

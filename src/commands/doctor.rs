@@ -1,35 +1,27 @@
-use super::check;
-use super::context::Context;
-use crate::diagnose;
-use crate::model::{Outcome, Result, Setup, Status};
+use super::{CHECK, Context};
+use crate::model::{Result, Setup, Status, Verdict};
+use crate::{diagnose, fixes};
 
-pub fn run(context: &Context) -> Result<Status> {
+pub(super) fn run(context: &Context) -> Result<Status> {
     // With no toolkit, the table of compilers and variables is all the more worth seeing.
     let found = context.toolkits();
     let setup = Setup::survey(
-        &context.root,
+        &context.pipeline.root,
         found.clone().unwrap_or_default(),
         context.toolkits_are_named(),
         context.options.ccbin.as_deref(),
     );
-    let examine = |toolkit| context.attempt(toolkit, |outcome| check::check(context, outcome));
-    let headers: Vec<Outcome> = setup.toolkits.iter().map(examine).collect();
-    context.reporter.setup(&setup, &headers);
+    let check = |toolkit| context.verdict(toolkit, CHECK);
+    let checked: Vec<Verdict> = setup.toolkits.iter().map(check).collect();
+    context.reporter.setup(&setup, &checked);
     found?;
 
-    let errors: Vec<_> = headers
-        .iter()
-        .filter_map(|outcome| outcome.error.as_ref())
-        .collect();
-    let nothing = if errors.is_empty() {
-        "found nothing wrong with this set-up"
-    } else {
-        "found nothing else wrong"
-    };
-    for error in errors {
+    let mut nothing = "found nothing wrong with this set-up";
+    for error in checked.iter().filter_map(|verdict| verdict.outcome.error()) {
         context.reporter.error(error);
+        nothing = "found nothing else wrong";
     }
-    Ok(context
-        .reporter
-        .findings(&diagnose::examine(&setup, &headers), nothing))
+    let findings = diagnose::examine(&fixes::rules(), &setup, &checked);
+    context.reporter.findings(&findings, nothing);
+    Ok(Status::of(&findings))
 }

@@ -3,72 +3,76 @@
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::context::{Context, forgives};
-use super::plan;
-use crate::edit;
+use super::{Context, forgives};
+use crate::host;
 use crate::host::nvcc_flags::{self, VARIABLE};
-use crate::host::{self};
-use crate::model::{Error, Outcome, Result, Status, Toolkit};
-use crate::store;
+use crate::model::{Effect, Error, Result, Status, Toolkit};
+use crate::pipeline::{Destination, Goal, Job};
 
-pub fn run(context: &Context, words: &[OsString]) -> Result<Status> {
-    let program = Path::new(&words[0]);
-    let mut command = Command::new(program);
-    command.args(&words[1..]);
+pub(super) fn run(context: &Context, words: &[OsString]) -> Result<Status> {
     let flags = new_flags(context, words)?;
-    command.envs(flags.iter().map(|flags| (VARIABLE, flags)));
-    let program = which::which(program)
-        .map(|_| program)
-        .map_err(|error| cannot_run(program, &error))?;
+    let cannot_run = |error: &dyn std::fmt::Display| {
+        let help = "put the build command after `--`, as in `cuda-hdrfix exec -- make`";
+        Error::in_file(
+            words[0].as_ref(),
+            format!("cannot run this command: {error}"),
+            help,
+        )
+    };
+    which::which(&words[0]).map_err(|error| cannot_run(&error))?;
     context
         .reporter
         .environment(VARIABLE, flags.as_deref(), b"");
     context.reporter.finish();
-    Err(cannot_run(program, &command.exec()))
+    let mut command = Command::new(&words[0]);
+    command
+        .args(&words[1..])
+        .envs(flags.map(|flags| (VARIABLE, flags)));
+    Err(cannot_run(&command.exec()))
 }
 
-fn cannot_run(program: &Path, error: &dyn std::fmt::Display) -> Error {
-    Error::in_file(
-        program,
-        format!("cannot run this command: {error}"),
-        "put the build command after `--`, as in `cuda-hdrfix exec -- make`",
-    )
-}
-
-pub fn print_environment(context: &Context) -> Result<Status> {
+pub(super) fn print_environment(context: &Context) -> Result<Status> {
     let flags = new_flags(context, &[])?;
-    let line = match &flags {
-        Some(flags) => {
-            let quoted = shlex::bytes::try_quote(flags.as_bytes())
-                .map_err(|error| Error::new(error, format!("correct {VARIABLE}")))?;
-            [format!("export {VARIABLE}=").as_bytes(), &quoted, b"\n"].concat()
-        }
-        None => Vec::new(),
-    };
+    let quoted = flags
+        .iter()
+        .filter_map(|flags| shlex::bytes::try_quote(flags.as_bytes()).ok());
+    let lines = quoted
+        .flat_map(|quoted| [format!("export {VARIABLE}=").as_bytes(), &quoted, b"\n"].concat());
     context
         .reporter
-        .environment(VARIABLE, flags.as_deref(), &line);
+        .environment(VARIABLE, flags.as_deref(), &lines.collect::<Vec<_>>());
     Ok(Status::Fine)
 }
 
 /// `None` if nvcc's flags can stay as they are.
 fn new_flags(context: &Context, command: &[OsString]) -> Result<Option<OsString>> {
-    let overlay =
-        match toolkit_of_build(context, command).and_then(|toolkit| overlay(context, &toolkit)) {
-            Err(error) if forgives(context.options, &error) => None,
-            result => result?,
-        };
     let current = host::variable(VARIABLE).unwrap_or_default();
-    let mut flags = nvcc_flags::without_overlay(&current);
-    if let Some(overlay) = overlay {
-        flags = nvcc_flags::with_overlay(&flags, &overlay);
-    } else if flags == current {
-        return Ok(None);
+    let flags = nvcc_flags::without_overlay(&current);
+    let toolkit = match toolkit_of_build(context, command) {
+        Err(error) if forgives(context.options, &error) => {
+            return Ok((flags != current).then_some(flags));
+        }
+        toolkit => toolkit?,
+    };
+    let goal = Goal::Mend {
+        even_if_masked: context.toolkits_are_named(),
+    };
+    let verdict = context.verdict(
+        &toolkit,
+        Job {
+            goal,
+            proof: None,
+            destination: Destination::Overlay,
+        },
+    );
+    verdict.outcome.error().cloned().map_or(Ok(()), Err)?;
+    context.reporter.record(&verdict);
+    if let Effect::Overlay(folder) = verdict.outcome.effect() {
+        return Ok(Some(nvcc_flags::with_overlay(&flags, folder)));
     }
-    Ok(Some(flags))
+    Ok((flags != current).then_some(flags))
 }
 
 /// The flags reach every nvcc, so there can be only one overlay, and it must be that nvcc's.
@@ -79,59 +83,25 @@ fn toolkit_of_build(context: &Context, command: &[OsString]) -> Result<Toolkit> 
             "give `--cuda` once",
         ));
     }
-    let is_certain = context.toolkits_are_named();
-    let may_tell = !is_certain && !command.is_empty() && context.root.is_live;
-    if let Some(toolkit) = may_tell
-        .then(|| host::build::toolkit_of(&context.root, command))
-        .flatten()
+    let (root, is_named) = (&context.pipeline.root, context.toolkits_are_named());
+    if !is_named
+        && !command.is_empty()
+        && root.is_live
+        && let Some(toolkit) = host::build::toolkit_of(root, command)
     {
         return Ok(toolkit);
     }
     let mut toolkits = context.toolkits()?;
     let toolkit = toolkits.remove(0);
-    if !is_certain
+    if !is_named
         && toolkits
             .iter()
             .any(|other| other.prefix() != toolkit.prefix())
     {
+        let label = toolkit.label();
         context.reporter.note(&format!(
-            "taking the build to use {}; name another toolkit with `--cuda`",
-            toolkit.label()
+            "taking the build to use {label}; name another toolkit with `--cuda`"
         ));
     }
     Ok(toolkit)
-}
-
-fn overlay(context: &Context, toolkit: &Toolkit) -> Result<Option<PathBuf>> {
-    let mut outcome = Outcome::new(toolkit);
-    let (_, headers) = context.open(toolkit, false)?;
-    plan::examine(context, &mut outcome, &headers)?;
-    let fixed = if plan::is_left_alone(context, &outcome) {
-        headers.clone()
-    } else {
-        plan::fix(context, &outcome, &headers)?
-    };
-    let is_needed = !edit::changes(&headers, &fixed).is_empty();
-    let overlay = is_needed
-        .then(|| store::cached_overlay(toolkit, &fixed, &release(context, toolkit)))
-        .transpose()?;
-    context.reporter.record(&outcome);
-    Ok(overlay)
-}
-
-fn release(context: &Context, toolkit: &Toolkit) -> Vec<u32> {
-    let stated = context
-        .root
-        .is_live
-        .then(|| host::nvcc::release(&toolkit.nvcc()))
-        .flatten();
-    let of_headers = toolkit
-        .version
-        .iter()
-        .flat_map(|version| version.split('.'));
-    stated.unwrap_or_else(|| {
-        of_headers
-            .filter_map(|number| number.parse().ok())
-            .collect()
-    })
 }

@@ -1,25 +1,23 @@
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use crate::diagnose;
 use crate::model::{Error, Result, Status};
 use crate::report::Reporter;
+use crate::{fixes, host};
 
 const USAGE: &str = "name a log file, or pipe the build in: make 2>&1 | cuda-hdrfix explain";
 
 pub fn run(reporter: &Reporter, log: Option<&Path>) -> Result<Status> {
-    let findings = match log.filter(|path| *path != Path::new("-")) {
-        Some(path) => fs_err::File::open(path).and_then(diagnose::explain),
-        None => {
-            if io::stdin().is_terminal() {
-                reporter.note("paste the build's output, then press Ctrl-D");
-            }
-            diagnose::explain(io::stdin().lock())
-        }
-    };
-    let findings = findings.map_err(|error| Error::new(error, USAGE))?;
+    let log = log.unwrap_or(Path::new("-"));
+    if log == Path::new("-") && io::stdin().is_terminal() {
+        reporter.note("paste the build's output, then press Ctrl-D");
+    }
+    let findings = host::open_input(log)
+        .and_then(fixes::explain)
+        .map_err(|error| Error::new(error, USAGE))?;
     let nothing = "recognised no known CUDA failure in this log. Errors go to standard \
         error, so capture them with `2>&1`. `cuda-hdrfix doctor` checks the \
         set-up itself.";
-    Ok(reporter.findings(&findings, nothing))
+    reporter.findings(&findings, nothing);
+    Ok(Status::of(&findings))
 }

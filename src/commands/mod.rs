@@ -1,22 +1,35 @@
-//! One file for each verb, and the steps that verbs share.
+//! One file for each verb. They only wire the command line to the pipeline and the report.
 
 mod advice;
 mod apply;
-mod check;
-mod context;
 mod doctor;
 mod exec;
 mod explain;
 mod generate;
 mod patch_option;
-mod plan;
 mod revert;
-mod verify;
 
-use crate::cli::{Cli, Command};
-use crate::model::{Error, Result, Status};
+use std::path::Path;
+use std::time::Duration;
+
+use crate::cli::{Cli, Command, Options, Verify};
+use crate::host::{self, Request, Root};
+use crate::model::{Error, ErrorKind, Outcome, Result, Status, Toolkit, Verdict};
+use crate::pipeline::{Destination, Goal, Job, Pipeline};
 use crate::report::Reporter;
-use context::{Context, forgives};
+
+/// What every verb needs.
+struct Context<'a> {
+    options: &'a Options,
+    reporter: &'a Reporter,
+    pipeline: Pipeline<'a>,
+}
+
+const CHECK: Job = Job {
+    goal: Goal::Check,
+    proof: None,
+    destination: Destination::DryRun,
+};
 
 pub fn run(cli: &Cli) -> Status {
     let lists_findings = matches!(cli.command, Command::Doctor | Command::Explain { .. });
@@ -24,19 +37,38 @@ pub fn run(cli: &Cli) -> Status {
     let status = dispatch(cli, &reporter).unwrap_or_else(|error| {
         if forgives(&cli.options, &error) {
             reporter.note(&format!("nothing to do: {}", error.message));
-            return Status::Fine;
+        } else {
+            reporter.error(&error);
         }
-        reporter.error(&error);
-        Status::Failed
+        Status::Fine
     });
-    reporter.finish().max(status)
+    if reporter.finish() {
+        status
+    } else {
+        Status::Failed
+    }
 }
 
 fn dispatch(cli: &Cli, reporter: &Reporter) -> Result<Status> {
-    refuse_programs_under_root(cli)?;
-    let context = Context::new(cli, reporter)?;
+    let pipeline = Pipeline {
+        request: request(cli)?,
+        root: Root::new(cli.options.root.as_deref())?,
+        note: &|message| reporter.note(message),
+        analyst: Default::default(),
+    };
+    let context = Context {
+        options: &cli.options,
+        reporter,
+        pipeline,
+    };
     match &cli.command {
-        Command::Check(verify) => check::run(&context, verify),
+        Command::Check(verify) => Ok(context.run(
+            &context.toolkits()?,
+            Job {
+                proof: time_limit(verify),
+                ..CHECK
+            },
+        )),
         Command::Apply(arguments) => apply::run(&context, arguments),
         Command::Revert(arguments) => revert::run(&context, arguments),
         Command::Generate { output } => generate::run(&context, output.as_deref()),
@@ -47,20 +79,99 @@ fn dispatch(cli: &Cli, reporter: &Reporter) -> Result<Status> {
     }
 }
 
-/// clap sees no conflict between a global option before the verb and a flag after it.
-fn refuse_programs_under_root(cli: &Cli) -> Result<()> {
-    let option = match &cli.command {
-        _ if cli.options.root.is_none() => return Ok(()),
-        _ if cli.options.ccbin.is_some() => "--ccbin",
-        Command::Check(verify) | Command::Apply(crate::cli::Apply { verify, .. })
-            if verify.verify =>
-        {
-            "--verify"
-        }
-        _ => return Ok(()),
+fn request(cli: &Cli) -> Result<Request<'_>> {
+    let options = &cli.options;
+    let verifies = match &cli.command {
+        Command::Check(verify) => verify.verify,
+        Command::Apply(apply) => apply.verify.verify,
+        _ => false,
     };
-    Err(Error::new(
-        format!("`{option}` runs a program, which `--root` rules out"),
-        "leave out one of them, or run inside that system with chroot",
-    ))
+    // clap sees no conflict between a global option before the verb and a flag after it.
+    if options.root.is_some() && (verifies || options.ccbin.is_some()) {
+        let option = if verifies { "--verify" } else { "--ccbin" };
+        return Err(Error::new(
+            format!("`{option}` runs a program, which `--root` rules out"),
+            "leave out one of them, or run inside that system with chroot",
+        ));
+    }
+    Ok(Request {
+        sysroot: options.sysroot.as_deref(),
+        ccbin: options.ccbin.as_deref(),
+        command_line: match &cli.command {
+            Command::Exec { command } if Path::new(&command[0]).ends_with("nvcc") => &command[1..],
+            _ => &[],
+        },
+        may_run_nvcc: verifies
+            || matches!(
+                cli.command,
+                Command::Exec { .. } | Command::Env | Command::Doctor
+            ),
+    })
+}
+
+fn time_limit(arguments: &Verify) -> Option<Duration> {
+    arguments
+        .verify
+        .then(|| Duration::from_secs(arguments.verify_timeout.into()))
+}
+
+fn toolkit_unless(dry_run: bool) -> Destination<'static> {
+    if dry_run {
+        Destination::DryRun
+    } else {
+        Destination::Toolkit
+    }
+}
+
+fn forgives(options: &Options, error: &Error) -> bool {
+    error.kind == ErrorKind::Missing && options.missing_ok
+}
+
+impl Context<'_> {
+    fn toolkits_are_named(&self) -> bool {
+        !self.options.cuda.is_empty()
+    }
+
+    /// Never empty. A bad `--cuda` among good ones is reported, and does not stop them.
+    fn toolkits(&self) -> Result<Vec<Toolkit>> {
+        if !self.toolkits_are_named() {
+            return host::search(&self.pipeline.root);
+        }
+        let (toolkits, mut errors) = host::named_toolkits(&self.pipeline.root, &self.options.cuda);
+        let fatal = errors.pop_if(|_| toolkits.is_empty());
+        for error in errors.iter().filter(|error| !forgives(self.options, error)) {
+            self.reporter.error(error);
+        }
+        fatal.map_or(Ok(toolkits), Err)
+    }
+
+    fn verdict(&self, toolkit: &Toolkit, job: Job) -> Verdict {
+        let outcome = match self.pipeline.run(toolkit, job) {
+            Outcome::Unread(toolkit, error) if forgives(self.options, &error) => {
+                Outcome::Skipped(toolkit)
+            }
+            outcome => outcome,
+        };
+        Verdict {
+            next: advice::next(self.options, job, &[&outcome]),
+            outcome,
+        }
+    }
+
+    /// Does `job` for each toolkit, and reports. One that fails does not stop the others.
+    fn run(&self, toolkits: &[Toolkit], job: Job) -> Status {
+        let verdicts: Vec<Verdict> = toolkits
+            .iter()
+            .map(|toolkit| self.verdict(toolkit, job))
+            .collect();
+        let outcomes: Vec<&Outcome> = verdicts.iter().map(|verdict| &verdict.outcome).collect();
+        let prints_patch =
+            !matches!(job.goal, Goal::Check) && job.destination != Destination::Toolkit;
+        self.reporter.verdicts(&verdicts, prints_patch);
+        outcomes
+            .iter()
+            .map(|outcome| outcome.status())
+            .max()
+            .unwrap_or(Status::Fine)
+    }
 }

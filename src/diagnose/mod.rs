@@ -1,28 +1,20 @@
 //! Names the cause of a failure, from a build's log or from the set-up.
 
 mod clues;
-mod paths;
+pub mod paths;
 mod rules;
 mod stream;
-#[cfg(test)]
-mod tests;
 
 use std::io::{self, Read};
 
-use crate::model::{Finding, Outcome, Setup};
-use clues::Clues;
-use rules::{RULES, Rule};
+use crate::model::{Finding, Setup, Verdict};
+pub use clues::{Clues, Hit, Pattern};
+pub use rules::{RULES, Rule, evidence, grouped, listed, named_or};
 
-impl Finding {
-    pub fn is_about_headers(&self) -> bool {
-        rules::HEADER_RULES.iter().any(|rule| rule.id == self.id)
-    }
-}
-
-pub fn explain(log: impl Read) -> io::Result<Vec<Finding>> {
-    let clues = Clues::gather(log, RULES.iter().flat_map(|rule| rule.patterns).copied())?;
+pub fn explain(rules: &[&Rule], log: impl Read) -> io::Result<Vec<Finding>> {
+    let clues = Clues::gather(log, rules.iter().flat_map(|rule| rule.patterns).copied())?;
     let mut findings: Vec<Finding> = Vec::new();
-    for rule in RULES {
+    for rule in rules {
         if !findings
             .iter()
             .any(|finding| rule.yields_to.iter().any(|other| other.id == finding.id))
@@ -33,11 +25,11 @@ pub fn explain(log: impl Read) -> io::Result<Vec<Finding>> {
     Ok(findings)
 }
 
-/// `headers` has the result of `check` for each of the set-up's toolkits.
-pub fn examine(setup: &Setup, headers: &[Outcome]) -> Vec<Finding> {
-    RULES
+/// `checked` has the result of `check` for each of the set-up's toolkits.
+pub fn examine(rules: &[&Rule], setup: &Setup, checked: &[Verdict]) -> Vec<Finding> {
+    rules
         .iter()
-        .filter_map(|rule: &&Rule| rule.examine)
-        .flat_map(|examine| examine(setup, headers))
+        .filter_map(|rule| rule.examine)
+        .flat_map(|examine| examine(setup, checked))
         .collect()
 }

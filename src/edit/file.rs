@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use diffy::patch_set::{FileOperation, ParseOptions, PatchKind, PatchSet};
 use diffy::{Line, Patch};
 
-use super::{Checksum, HEADER_NAMES, History, check_format, diff, stamp};
+use super::{Checksum, History, check_format, diff, stamp};
 use crate::cpp::preprocess::BYTE_ORDER_MARK;
 use crate::model::{Change, Error, Header, Result};
 
@@ -21,18 +21,19 @@ pub fn render(changes: &[Change]) -> Vec<u8> {
     for Change { before, after } in changes {
         let name = before.name;
         preamble += &format!(
-            "{CHECKSUM_LABEL}crt/{name} before {} after {}\n",
+            "{CHECKSUM_LABEL}{name} before {} after {}\n",
             Checksum::of(&before.bytes),
             Checksum::of(after)
         );
-        diffs.extend_from_slice(format!("--- a/crt/{name}\n+++ b/crt/{name}\n").as_bytes());
+        diffs.extend_from_slice(format!("--- a/{name}\n+++ b/{name}\n").as_bytes());
         diff::write_hunks(&mut diffs, &before.bytes, after);
     }
     [preamble.into_bytes(), diffs].concat()
 }
 
 pub struct PatchFile {
-    path: PathBuf,
+    pub path: PathBuf,
+    allowed: Vec<&'static str>,
     had_crlf: bool,
     entries: Vec<Entry>,
 }
@@ -45,10 +46,12 @@ struct Entry {
 }
 
 impl PatchFile {
-    pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
+    /// `allowed` names the files that it may change.
+    pub fn parse(path: &Path, bytes: &[u8], allowed: Vec<&'static str>) -> Result<Self> {
         let bytes = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
         let mut file = Self {
             path: path.to_owned(),
+            allowed,
             had_crlf: stamp::first_line_ends_in_crlf(bytes),
             entries: Vec::new(),
         };
@@ -94,14 +97,14 @@ impl PatchFile {
             let name = file.header_changed_by(parsed.operation())?;
             if file.entry(name).is_some() {
                 return Err(file.refuse(format!(
-                    "crt/{name} is patched twice; a patch file is for one toolkit"
+                    "{name} is patched twice; a patch file is for one toolkit"
                 )));
             }
             let (Some(index), PatchKind::Text(patch)) = (
                 checksums.iter().position(|entry| entry.name == name),
                 parsed.patch(),
             ) else {
-                return Err(file.refuse(format!("the patch has no checksums for crt/{name}")));
+                return Err(file.refuse(format!("the patch has no checksums for {name}")));
             };
             file.entries.push(Entry {
                 diff: patch.to_bytes(),
@@ -110,7 +113,7 @@ impl PatchFile {
         }
         match checksums.first() {
             Some(entry) => Err(file.refuse(format!(
-                "the diff of crt/{} is missing; the patch is cut short",
+                "the diff of {} is missing; the patch is cut short",
                 entry.name
             ))),
             None if file.entries.is_empty() => {
@@ -153,16 +156,16 @@ impl PatchFile {
     }
 
     fn header_name(&self, path: &[u8], prefix: &str) -> Result<&'static str> {
-        let name = HEADER_NAMES
-            .into_iter()
-            .find(|name| path == format!("{prefix}crt/{name}").as_bytes());
-        name.ok_or_else(|| {
-            let [first, second] = HEADER_NAMES;
-            self.refuse(format!(
-                "the patch names the path `{}`; only crt/{first} and crt/{second} may be changed",
-                String::from_utf8_lossy(path)
-            ))
-        })
+        let mut allowed = self.allowed.iter().copied();
+        allowed
+            .find(|name| path == format!("{prefix}{name}").as_bytes())
+            .ok_or_else(|| {
+                self.refuse(format!(
+                    "the patch names the path `{}`; only {} may be changed",
+                    String::from_utf8_lossy(path),
+                    self.allowed.join(" and ")
+                ))
+            })
     }
 
     fn header_changed_by(&self, operation: &FileOperation<[u8]>) -> Result<&'static str> {
@@ -238,7 +241,7 @@ impl PatchFile {
             .find(|entry| headers.iter().all(|header| header.name != entry.name))
         {
             return Err(self.refuse(format!(
-                "the patch is for another toolkit: this one has no crt/{}",
+                "the patch is for another toolkit: this one has no {}",
                 entry.name
             )));
         }
@@ -260,7 +263,7 @@ impl PatchFile {
     fn transform(&self, entry: &Entry, header: &Header, backwards: bool) -> Result<Header> {
         let altered = |sign: &str| {
             self.refuse(format!(
-                "the patch has been altered or cut short: the diff of crt/{} {sign}",
+                "the patch has been altered or cut short: the diff of {} {sign}",
                 entry.name
             ))
         };

@@ -20,9 +20,6 @@ pub use checksum::Checksum;
 pub use file::{PatchFile, render};
 pub use stamp::SPECIFIER;
 
-/// The only files that are ever changed. They lie in a toolkit's `crt` folder.
-pub const HEADER_NAMES: [&str; 2] = ["math_functions.h", "math_functions.hpp"];
-
 /// The pairs of `before` and `after` that differ.
 pub fn changes(before: &[Header], after: &[Header]) -> Vec<Change> {
     let pairs = before

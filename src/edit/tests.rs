@@ -3,7 +3,7 @@ use std::path::Path;
 
 use proptest::prelude::*;
 
-use super::{HEADER_NAMES, History, PatchFile, changes, render};
+use super::{History, PatchFile, changes, render};
 use crate::model::Header;
 use crate::seeded;
 
@@ -25,7 +25,7 @@ fn headers() -> impl Strategy<Value = Header> {
         b"# sha256 ",
     ];
     prop::collection::vec(prop::sample::select(pieces), 0..60).prop_map(|pieces| Header {
-        name: HEADER_NAMES[0],
+        name: "crt/math_functions.h",
         path: "crt/math_functions.h".into(),
         bytes: [&pieces.concat()[..], b"g()"].concat().into(),
     })
@@ -55,8 +55,12 @@ fn round_trips(original: Header, chosen: u64) -> Result<(), TestCaseError> {
     );
 
     let (before, after) = ([original], [patched]);
-    let file =
-        PatchFile::parse(Path::new("fix.patch"), &render(&changes(&before, &after))).unwrap();
+    let file = PatchFile::parse(
+        Path::new("fix.patch"),
+        &render(&changes(&before, &after)),
+        vec![before[0].name],
+    )
+    .unwrap();
     prop_assert_eq!(&file.apply(&before).unwrap()[0].bytes, &after[0].bytes);
     prop_assert_eq!(&file.revert(&after).unwrap()[0].bytes, &before[0].bytes);
     Ok(())

@@ -5,71 +5,59 @@ use std::path::{Path, PathBuf};
 use super::{Request, Root, variable};
 use crate::analysis::Files;
 use crate::model::{
-    Arch, Error, ErrorKind, Family, HostCompiler, LibcChoice, LibcPlace, LibcSource, Result,
-    Toolkit,
+    Arch, Error, ErrorKind, Family, HostCompiler, LibcPlace, LibcSource, LibcUsed, Result, Toolkit,
 };
 
-/// The C libraries that builds with one toolkit use.
-pub struct Libcs {
-    pub of_nvcc: LibcChoice,
-    /// Only where `CUDAHOSTCXX` leads CMake to another one.
-    pub of_cmake: Option<LibcChoice>,
-    pub warnings: Vec<String>,
+/// Plain nvcc's C library, then CMake's if `CUDAHOSTCXX` leads to another; and any warning.
+pub fn find(
+    root: &Root,
+    toolkit: &Toolkit,
+    request: Request,
+) -> Result<(Vec<LibcUsed>, Option<String>)> {
+    let only = |libc| (vec![libc], None);
+    if let Some(sysroot) = request.sysroot {
+        let folder = root
+            .resolve(&root.enclose(sysroot))
+            .or_else(|_| sysroot.canonicalize())
+            .unwrap_or_else(|_| sysroot.to_owned());
+        let help = "give `--sysroot` the folder that holds usr/include/math.h";
+        let choice =
+            LibcUsed::in_sysroot(root, toolkit, &folder, LibcSource::Sysroot(folder.clone()));
+        return choice.map(only).ok_or_else(|| missing(sysroot, help));
+    }
+    if !root.is_live {
+        return LibcUsed::of_system(root, toolkit).map(only);
+    }
+    let find = |by_cmake| {
+        LibcUsed::of_compiler(
+            root,
+            toolkit,
+            HostCompiler::of(root, toolkit, request, by_cmake)?,
+        )
+    };
+    let of_nvcc = find(None)?;
+    let is_cmake_possible = request.ccbin.is_none() && request.command_line.is_empty();
+    let Some(by_cmake) = variable("CUDAHOSTCXX")
+        .map(PathBuf::from)
+        .filter(|_| is_cmake_possible)
+    else {
+        return Ok(only(of_nvcc));
+    };
+    let essence = |libc: &LibcUsed| (root.resolve(&libc.place.math_header).ok(), libc.masks_clash);
+    Ok(match find(Some(&by_cmake)) {
+        Ok(of_cmake) if essence(&of_cmake) == essence(&of_nvcc) => only(of_nvcc),
+        Ok(of_cmake) => (vec![of_nvcc, of_cmake], None),
+        Err(error) => (
+            vec![of_nvcc],
+            Some(format!(
+                "{}; nvcc ignores CUDAHOSTCXX, but CMake will fail",
+                error.message
+            )),
+        ),
+    })
 }
 
-impl Libcs {
-    pub fn find(root: &Root, toolkit: &Toolkit, request: Request) -> Result<Self> {
-        let only = |of_nvcc| Self {
-            of_nvcc,
-            of_cmake: None,
-            warnings: Vec::new(),
-        };
-        if let Some(sysroot) = request.sysroot {
-            let folder = root
-                .resolve(&root.enclose(sysroot))
-                .or_else(|_| sysroot.canonicalize())
-                .unwrap_or_else(|_| sysroot.to_owned());
-            let help = "give `--sysroot` the folder that holds usr/include/math.h";
-            let choice =
-                LibcChoice::in_sysroot(root, toolkit, &folder, LibcSource::Sysroot(folder.clone()));
-            return choice.map(only).ok_or_else(|| missing(sysroot, help));
-        }
-        if !root.is_live {
-            return LibcChoice::of_system(root, toolkit).map(only);
-        }
-        let find = |by_cmake| {
-            LibcChoice::of_compiler(
-                root,
-                toolkit,
-                HostCompiler::of(root, toolkit, request, by_cmake)?,
-            )
-        };
-        let mut libcs = only(find(None)?);
-        let by_cmake = variable("CUDAHOSTCXX").map(PathBuf::from);
-        if by_cmake.is_some() && request.ccbin.is_none() && request.command_line.is_empty() {
-            let header = |choice: &LibcChoice| root.resolve(&choice.place.math_header).ok();
-            match find(by_cmake.as_deref()) {
-                Ok(choice) => {
-                    libcs.of_cmake = Some(choice).filter(|choice| {
-                        header(choice) != header(&libcs.of_nvcc)
-                            || choice.masks_clash != libcs.of_nvcc.masks_clash
-                    })
-                }
-                Err(error) => libcs.warnings.push(format!(
-                    "{}; nvcc ignores CUDAHOSTCXX, but CMake will fail",
-                    error.message
-                )),
-            }
-        }
-        Ok(libcs)
-    }
-
-    pub fn all(&self) -> impl Iterator<Item = &LibcChoice> {
-        [&self.of_nvcc].into_iter().chain(&self.of_cmake)
-    }
-}
-
-impl LibcChoice {
+impl LibcUsed {
     pub fn of_system(root: &Root, toolkit: &Toolkit) -> Result<Self> {
         Self::in_sysroot(root, toolkit, &root.join(""), LibcSource::System)
             .ok_or_else(|| missing(&root.join("usr/include"), INSTALL_HEADERS))
@@ -94,6 +82,7 @@ impl LibcChoice {
         };
         Some(Self {
             source,
+            version: None,
             masks_clash: standard.iter().chain(&place.include_path).any(is_toolkits),
             place,
         })
@@ -161,6 +150,7 @@ impl LibcChoice {
         Ok(Self {
             source,
             place,
+            version: None,
             masks_clash,
         })
     }

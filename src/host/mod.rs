@@ -22,8 +22,8 @@ use std::path::Path;
 
 pub use compiler::Request;
 pub use discover::{named_toolkits, search};
-pub use libc::Libcs;
-pub use probe::{Probe, ProbeResult};
+
+pub use probe::Probe;
 pub use root::Root;
 
 /// An environment variable, unless it is unset or empty.

@@ -8,11 +8,10 @@ use crate::model::Toolkit;
 /// The file in which an overlay says what it was made for.
 pub const IDENTITY: &str = ".cuda-hdrfix-made-for";
 
-pub enum Overlay {
-    /// With its `crt` folder.
-    Own(PathBuf),
-    /// It was made for another toolkit, or for this one before an upgrade.
-    Foreign,
+pub struct Overlay {
+    pub folder: PathBuf,
+    /// False if it was made for another toolkit, or for this one before an upgrade.
+    pub is_own: bool,
 }
 
 /// nvcc's size stands for its release, which only running it would tell.
@@ -32,9 +31,5 @@ pub fn in_force(toolkit: &Toolkit) -> Option<Overlay> {
     let folder = nvcc_flags::overlay_in(&variable(nvcc_flags::VARIABLE)?)
         .filter(|folder| folder.is_dir())?;
     let is_own = std::fs::read(folder.join(IDENTITY)).is_ok_and(|found| found == identity(toolkit));
-    Some(if is_own {
-        Overlay::Own(folder.join("crt"))
-    } else {
-        Overlay::Foreign
-    })
+    Some(Overlay { folder, is_own })
 }

@@ -1,85 +1,59 @@
-//! Compiles a small kernel with a toolkit's own nvcc.
+//! Compiles a test program with a toolkit's own nvcc.
 
 use std::io;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
-
 use std::time::Duration;
 
-use super::{compiler, nvcc_flags, process};
-use crate::model::{Error, Result, Toolkit};
+use super::{Request, compiler, nvcc_flags, process};
+use crate::interrupt::Scratch;
+use crate::model::{Error, Proof, Result, Toolkit};
 
 const SOURCE: &str = "#include <math.h>\n__global__ void probe(double *x) { *x = sqrt(*x); }\n";
 
-pub struct Probe {
-    pub nvcc: PathBuf,
-    /// Try what a build in this shell would meet, not the toolkit's own headers.
-    pub keeps_overlay: bool,
-    toolkit: Toolkit,
-    ccbin: Option<PathBuf>,
-    sysroot: Option<PathBuf>,
-    limit: Duration,
+pub struct Probe<'a> {
+    pub toolkit: &'a Toolkit,
+    pub request: Request<'a>,
+    pub limit: Duration,
 }
 
-pub struct ProbeResult {
-    pub passed: bool,
-    pub output: String,
-}
-
-impl Probe {
-    pub fn new(
-        toolkit: &Toolkit,
-        ccbin: Option<&Path>,
-        sysroot: Option<&Path>,
-        limit: Duration,
-    ) -> Result<Self> {
-        let nvcc = toolkit.nvcc();
+impl Probe<'_> {
+    /// Headers in `overlay` take the place of the toolkit's. The proof has no findings yet.
+    pub fn run(&self, overlay: Option<&Path>) -> Result<Proof> {
+        let nvcc = self.toolkit.nvcc();
         if which::which(&nvcc).is_err() {
+            let cause = "this toolkit has no nvcc to verify with";
             return Err(Error::in_file(
                 &nvcc,
-                "this toolkit has no nvcc to verify with",
+                cause,
                 "install its nvcc, or leave out `--verify`",
             ));
         }
-        let sysroot = sysroot
-            .map(fs_err::canonicalize)
-            .transpose()
-            .map_err(|error| Error::new(error, "correct `--sysroot`"))?;
-        Ok(Self {
-            nvcc,
-            keeps_overlay: false,
-            toolkit: toolkit.clone(),
-            ccbin: ccbin.map(Path::to_owned),
-            sysroot,
-            limit,
-        })
-    }
-
-    /// Headers in `overlay` take the place of the toolkit's.
-    pub fn run(&self, overlay: Option<&Path>) -> Result<ProbeResult> {
-        let output = self.compile(overlay).map_err(|error| {
+        let output = self.compile(&nvcc, overlay).map_err(|error| {
             let help = match error.kind() {
                 io::ErrorKind::TimedOut => "allow more time with `--verify-timeout SECONDS`",
                 _ => "check that nvcc runs and that TMPDIR is writable",
             };
             Error::in_file(
-                &self.nvcc,
+                &nvcc,
                 format!("could not verify with this nvcc: {error}"),
                 help,
             )
         })?;
-        Ok(ProbeResult {
+        Ok(Proof {
+            nvcc,
             passed: output.succeeded,
             output: String::from_utf8_lossy(&output.bytes).into_owned(),
+            findings: Vec::new(),
         })
     }
 
-    fn compile(&self, overlay: Option<&Path>) -> io::Result<process::Output> {
-        let folder = crate::interrupt::Scratch::new()?;
+    fn compile(&self, nvcc: &Path, overlay: Option<&Path>) -> io::Result<process::Output> {
+        let folder = Scratch::new()?;
         let inside = |name| shell_safe(folder.path().join(name));
         fs_err::write(inside("probe.cu")?, SOURCE)?;
         // It runs in the user's folder, which relative paths in nvcc's variables start from.
-        let mut command = compiler::nvcc_command(&self.nvcc, &self.toolkit, self.ccbin.as_deref());
+        let mut command = compiler::nvcc_command(nvcc, self.toolkit, self.request.ccbin);
         // `-ptx` would skip the host pass, and so succeed on broken headers.
         command
             .args(["-Wno-deprecated-gpu-targets", "-c"])
@@ -89,21 +63,20 @@ impl Probe {
             .arg(inside("probe.o")?)
             .env("TMPDIR", folder.path());
         // nvcc hands its arguments to a shell, so the user's paths go by links with plain names.
-        if let Some(sysroot) = &self.sysroot {
-            symlink(sysroot, inside("sysroot")?)?;
-            command.arg(format!(
-                "-Xcompiler=\"--sysroot={}\"",
-                inside("sysroot")?.display()
-            ));
+        for (option, name, target) in [
+            ("--sysroot=", "sysroot", self.request.sysroot),
+            ("-I", "overlay", overlay),
+        ] {
+            if let Some(target) = target {
+                symlink(fs_err::canonicalize(target)?, inside(name)?)?;
+                command.arg(format!(
+                    "-Xcompiler=\"{option}{}\"",
+                    inside(name)?.display()
+                ));
+            }
         }
-        let in_force =
-            super::variable(nvcc_flags::VARIABLE).and_then(|flags| nvcc_flags::overlay_in(&flags));
-        if let Some(overlay) = overlay.or(in_force.as_deref().filter(|_| self.keeps_overlay)) {
-            symlink(overlay, inside("overlay")?)?;
-            command.arg("-I").arg(inside("overlay")?);
-        }
-        if let Some(compiler) = &self.ccbin {
-            command.arg("-ccbin").arg(shell_safe(compiler.clone())?);
+        if let Some(compiler) = self.request.ccbin {
+            command.arg("-ccbin").arg(shell_safe(compiler.to_owned())?);
         }
         process::run(command, self.limit)
     }
@@ -116,10 +89,8 @@ fn shell_safe(path: PathBuf) -> io::Result<PathBuf> {
         .iter()
         .any(nvcc_flags::is_shell_syntax)
     {
-        return Err(io::Error::other(format!(
-            "it would let a shell interpret the path {}",
-            path.display()
-        )));
+        let cause = format!("it would let a shell interpret the path {}", path.display());
+        return Err(io::Error::other(cause));
     }
     Ok(path)
 }

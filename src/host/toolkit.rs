@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::{Root, version};
 use crate::analysis::Files;
-use crate::edit::HEADER_NAMES;
 use crate::model::{Header, Result, Toolkit};
+
+/// What makes an include folder a toolkit's. Some wheels hold nothing but `crt`.
+pub const SIGN: &str = "crt/math_functions.h";
 
 impl Toolkit {
     pub fn in_include_dir(root: &Root, folder: &Path) -> Option<Self> {
-        if !root.exists(&folder.join("crt").join(HEADER_NAMES[0])) {
+        if !root.exists(&folder.join(SIGN)) {
             return None;
         }
         let include_dir = root.resolve(folder).ok()?;
@@ -33,20 +35,23 @@ impl Toolkit {
         toolkits
     }
 
-    pub fn read_headers(&self, root: &Root) -> Result<Vec<Header>> {
-        let present = HEADER_NAMES
-            .into_iter()
-            .map(|name| (name, self.crt.join(name)))
-            .filter(|(name, path)| *name == HEADER_NAMES[0] || root.exists(path));
-        present
-            .map(|(name, path)| {
+    /// Those of the files called `names` that it has.
+    pub fn read_files(
+        &self,
+        root: &Root,
+        names: impl Iterator<Item = &'static str>,
+    ) -> Result<Vec<Header>> {
+        let read = |name: &'static str| {
+            let path = self.crt.join(name.strip_prefix("crt/")?);
+            (name == SIGN || root.exists(&path)).then(|| {
                 Ok(Header {
                     name,
                     bytes: root.read(&path)?,
                     path,
                 })
             })
-            .collect()
+        };
+        names.filter_map(read).collect()
     }
 
     /// The headers that are links, and through which nvcc comes to include `edited`. g++ resolves

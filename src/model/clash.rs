@@ -72,7 +72,7 @@ pub struct Damage {
     pub remedy: String,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Comparison {
     pub mismatches: Vec<Mismatch>,
     pub damage: BTreeSet<Damage>,

@@ -66,18 +66,13 @@ pub enum LibcSource {
 }
 
 #[derive(Clone, Debug)]
-pub struct LibcChoice {
+pub struct LibcUsed {
     pub source: LibcSource,
     pub place: LibcPlace,
+    /// Known once its headers have been read, and only for glibc.
+    pub version: Option<String>,
     /// The compiler is g++, and takes the toolkit's headers for the system's. It then lets a clash pass.
     pub masks_clash: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct LibcUsed {
-    pub header: PathBuf,
-    pub version: Option<String>,
-    pub source: LibcSource,
 }
 
 impl LibcUsed {
@@ -95,6 +90,7 @@ impl LibcUsed {
         } else {
             "a C library other than glibc".to_owned()
         };
+        let header = &self.place.math_header;
         let source = match &self.source {
             LibcSource::Sysroot(_) => "from --sysroot".to_owned(),
             LibcSource::Compiler(compiler) => format!(
@@ -110,7 +106,7 @@ impl LibcUsed {
         };
         format!(
             "{name} in {} ({source})",
-            self.header.parent().unwrap_or(&self.header).display()
+            header.parent().unwrap_or(header).display()
         )
     }
 }

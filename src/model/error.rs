@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Clone, Debug)]
 pub struct Error {
@@ -20,6 +20,8 @@ pub enum ErrorKind {
     /// The user lacks permission, so `sudo` would help.
     Denied,
     ReadOnly,
+    /// A file was edited after patching, which `revert --force` accepts.
+    EditedSince,
     Other,
 }
 

@@ -68,6 +68,7 @@ impl Toolkit {
 
 #[derive(Clone, Debug)]
 pub struct Header {
+    /// As in a patch file, such as `crt/math_functions.h`.
     pub name: &'static str,
     pub path: PathBuf,
     pub bytes: Arc<[u8]>,
@@ -88,15 +89,6 @@ impl Header {
 pub struct Change {
     pub before: Header,
     pub after: Arc<[u8]>,
-}
-
-impl Change {
-    pub fn reversed(&self) -> Self {
-        Self {
-            before: self.before.with_bytes(Arc::clone(&self.after)),
-            after: Arc::clone(&self.before.bytes),
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

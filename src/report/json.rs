@@ -133,39 +133,48 @@ fn mismatch(mismatch: &model::Mismatch) -> Mismatch {
     }
 }
 
-pub fn toolkit(outcome: &model::Outcome) -> Toolkit {
-    let libc = |libc: &model::LibcUsed| Libc {
-        header: path(&libc.header),
-        version: libc.version.clone(),
+pub fn toolkit(model::Verdict { outcome, next }: &model::Verdict) -> Toolkit {
+    let survey = outcome.survey();
+    let libc = |index: usize| {
+        let libc = survey?.libcs.get(index)?;
+        Some(Libc {
+            header: path(&libc.place.math_header),
+            version: libc.version.clone(),
+        })
     };
+    let comparison = survey
+        .map(|survey| survey.comparison.clone())
+        .unwrap_or_default();
     Toolkit {
-        include_dir: path(&outcome.toolkit.include_dir),
-        cuda_version: outcome.toolkit.version.clone(),
-        libc: outcome.libc.as_ref().map(libc),
-        cmake_libc: outcome.cmake_libc.as_ref().map(libc),
-        state: outcome.state,
-        changed: outcome.changed,
-        mismatches: list(&outcome.comparison.mismatches, mismatch),
-        damage: list(outcome.comparison.damage.clone(), |damage| Damage {
+        include_dir: path(&outcome.toolkit().include_dir),
+        cuda_version: outcome.toolkit().version.clone(),
+        libc: libc(0),
+        cmake_libc: libc(1),
+        state: outcome.state(),
+        changed: outcome.has_changed(),
+        mismatches: list(&comparison.mismatches, mismatch),
+        damage: list(comparison.damage, |damage| Damage {
             file: path(&damage.site.file),
             line: damage.site.line,
             cause: damage.cause,
             remedy: damage.remedy,
         }),
         patch: outcome
-            .patch
-            .as_deref()
+            .effect()
+            .patch()
             .map(|patch| String::from_utf8_lossy(patch).into()),
-        verification: outcome.verification.as_ref().map(|proof| Verification {
+        verification: outcome.proof().map(|proof| Verification {
             nvcc: path(&proof.nvcc),
             passed: proof.passed,
-            rolled_back: proof.rolled_back,
+            rolled_back: matches!(outcome, model::Outcome::Refused(..)),
             output: proof.output.clone(),
             findings: list(&proof.findings, finding),
         }),
-        warnings: outcome.warnings.clone(),
-        error: outcome.error.as_ref().map(error),
-        commands: commands(&outcome.next),
+        warnings: survey
+            .map(|survey| survey.warnings.clone())
+            .unwrap_or_default(),
+        error: outcome.error().map(error),
+        commands: commands(next),
     }
 }
 

@@ -9,21 +9,12 @@ mod toolkit;
 use std::cell::{Cell, RefCell};
 use std::ffi::OsStr;
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
 
 use crate::cli::Options;
-use crate::model::{Error, Finding, Outcome, Setup, Status};
+use crate::model::{Effect, Error, Finding, Setup, Status, Verdict};
 use page::Page;
-
-#[derive(Clone, Copy)]
-pub enum Verb<'a> {
-    Check,
-    Apply { dry_run: bool },
-    Revert { dry_run: bool },
-    Generate { output: Option<&'a Path> },
-}
 
 pub struct Reporter {
     quiet: bool,
@@ -65,7 +56,7 @@ impl Reporter {
         }
     }
 
-    /// Reports a failure that belongs to no toolkit. The exit status will be 2.
+    /// Reports a failure that belongs to no toolkit.
     pub fn error(&self, error: &Error) {
         self.has_failed.set(true);
         self.amend(|document| document.errors.push(json::error(error)));
@@ -73,48 +64,45 @@ impl Reporter {
     }
 
     /// Adds a toolkit to the JSON document alone.
-    pub fn record(&self, outcome: &Outcome) {
+    pub fn record(&self, verdict: &Verdict) {
         self.amend(|document| {
             document
                 .toolkits
                 .get_or_insert_default()
-                .push(json::toolkit(outcome))
+                .push(json::toolkit(verdict))
         });
     }
 
-    pub fn outcome(&self, verb: Verb, outcome: &Outcome, status: Status) {
-        self.record(outcome);
-        let patch = outcome
-            .patch
-            .as_deref()
-            .filter(|_| !matches!(verb, Verb::Generate { output: Some(_) }));
-        let mut page = Page::default();
-        if !self.quiet || status == Status::ProblemFound {
-            if self.has_reported.replace(true) {
-                page.blank();
+    /// With `prints_patch`, standard output is kept for the patch, so that it can be saved as one.
+    pub fn verdicts(&self, verdicts: &[Verdict], prints_patch: bool) {
+        for verdict in verdicts {
+            self.record(verdict);
+            let outcome = &verdict.outcome;
+            let mut page = Page::default();
+            if !self.quiet || outcome.status() == Status::ProblemFound {
+                if self.has_reported.replace(true) {
+                    page.blank();
+                }
+                toolkit::describe(&mut page, verdict);
+            } else if outcome.has_changed() {
+                toolkit::announce_change(&mut page, outcome);
             }
-            toolkit::describe(&mut page, verb, outcome);
-        } else if outcome.changed {
-            toolkit::announce_change(&mut page, outcome);
-        }
-        // Standard output must be a valid patch, or empty, whenever it might be saved as one.
-        match verb {
-            _ if self.document.is_some() => {}
-            Verb::Apply { dry_run: true }
-            | Verb::Revert { dry_run: true }
-            | Verb::Generate { .. } => self.aside(&page),
-            _ => self.result(&page),
-        }
-        if let Some(patch) = patch {
-            self.patch(patch);
-        }
-        if !self.quiet || outcome.changed || status != Status::Fine {
-            self.aside(&toolkit::trouble(outcome));
+            if prints_patch && self.document.is_none() {
+                self.aside(&page)
+            } else {
+                self.result(&page)
+            }
+            if let Effect::Proposed(patch, _) | Effect::Generated(patch, None) = outcome.effect() {
+                self.patch(patch);
+            }
+            if !self.quiet || outcome.has_changed() || outcome.status() != Status::Fine {
+                self.aside(&toolkit::trouble(verdict));
+            }
         }
     }
 
     /// `nothing` is said when there are no findings.
-    pub fn findings(&self, findings: &[Finding], nothing: &str) -> Status {
+    pub fn findings(&self, findings: &[Finding], nothing: &str) {
         let mut page = Page::default();
         for finding in findings {
             self.amend(|document| {
@@ -135,19 +123,14 @@ impl Reporter {
             page.line(nothing);
         }
         self.result(&page);
-        if findings.is_empty() {
-            Status::Fine
-        } else {
-            Status::ProblemFound
-        }
     }
 
-    pub fn setup(&self, setup: &Setup, headers: &[Outcome]) {
+    pub fn setup(&self, setup: &Setup, checked: &[Verdict]) {
         self.amend(|document| document.setup = Some(json::setup(setup)));
-        headers.iter().for_each(|outcome| self.record(outcome));
+        checked.iter().for_each(|verdict| self.record(verdict));
         if !self.quiet {
             self.has_reported.set(true);
-            self.result(&setup::describe(setup, headers));
+            self.result(&setup::describe(setup, checked));
         }
     }
 
@@ -160,16 +143,12 @@ impl Reporter {
         }
     }
 
-    /// Prints the JSON document, if any, and tells whether anything has failed.
-    pub fn finish(&self) -> Status {
+    /// Prints the JSON document, if any, and tells whether all was printed and no error was.
+    pub fn finish(&self) -> bool {
         if let Some(document) = &self.document {
             self.write(format!("{:#}\n", serde_json::json!(*document.borrow())).as_bytes());
         }
-        if self.has_failed.get() {
-            Status::Failed
-        } else {
-            Status::Fine
-        }
+        !self.has_failed.get()
     }
 
     fn patch(&self, patch: &[u8]) {

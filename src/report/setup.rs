@@ -1,9 +1,9 @@
 //! `doctor`'s table of what it found on the machine.
 
 use super::page::{PLAIN, Page, STRONG};
-use crate::model::{Nvcc, Outcome, Setup};
+use crate::model::{LibcUsed, Nvcc, Outcome, Setup, Verdict};
 
-pub fn describe(setup: &Setup, headers: &[Outcome]) -> Page {
+pub fn describe(setup: &Setup, checked: &[Verdict]) -> Page {
     let mut page = Page::default();
     let mut row = |label: &str, text: &str| {
         page.spans(&[(STRONG, &format!("{label:<16} ")), (PLAIN, text)]);
@@ -73,18 +73,19 @@ pub fn describe(setup: &Setup, headers: &[Outcome]) -> Page {
             ),
         );
     }
-    let mut libcs: Vec<String> = headers
-        .iter()
-        .filter_map(|outcome| Some(outcome.libc.as_ref()?.describe()))
-        .collect();
+    let outcomes = || checked.iter().map(|verdict| &verdict.outcome);
+    let used = outcomes()
+        .filter_map(Outcome::survey)
+        .flat_map(|survey| &survey.libcs);
+    let mut libcs: Vec<String> = used.map(LibcUsed::describe).collect();
     libcs.dedup();
     for libc in libcs {
         row("C library", &libc);
     }
-    for outcome in headers {
+    for outcome in outcomes() {
         row(
             "headers",
-            &format!("{}: {}", outcome.toolkit.label(), outcome.state.name()),
+            &format!("{}: {}", outcome.toolkit().label(), outcome.state().name()),
         );
     }
     page

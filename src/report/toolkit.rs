@@ -1,240 +1,238 @@
 //! The text report on one toolkit.
 
+use anstyle::Style;
+
+use super::findings;
 use super::page::{BAD, GOOD, NOTE, Page, STRONG, WARNING};
-use super::{Verb, findings};
-use crate::model::{Declaration, Mismatch, Outcome, State, Verification};
+use crate::fixes::FIXES;
+use crate::model::{Declaration, Effect, Mismatch, Outcome, State, Survey, Verdict};
 use crate::text::counted;
 
 /// Of nvcc's output, when no rule explains it.
 const QUOTED_LINES: usize = 20;
 
-pub fn describe(page: &mut Page, verb: Verb, outcome: &Outcome) {
-    page.spans(&[(STRONG, &outcome.toolkit.label())]);
-    if let Some(libc) = &outcome.libc {
-        page.line(&format!("compared with {}", libc.describe()));
+pub fn describe(page: &mut Page, Verdict { outcome, next }: &Verdict) {
+    page.spans(&[(STRONG, &outcome.toolkit().label())]);
+    let libcs = outcome
+        .survey()
+        .into_iter()
+        .flat_map(|survey| &survey.libcs);
+    for (libc, start) in libcs.zip(["compared with", "and, for CMake, with"]) {
+        page.line(&format!("{start} {}", libc.describe()));
     }
-    if let Some(libc) = &outcome.cmake_libc {
-        page.line(&format!("and, for CMake, with {}", libc.describe()));
+    if let Outcome::Checked(survey, _) = outcome {
+        list_problems(page, survey);
     }
-    if matches!(verb, Verb::Check) && matches!(outcome.state, State::Mismatched | State::Damaged) {
-        list_problems(page, outcome);
+    if let Some((style, label, text)) = summary(outcome) {
+        page.labelled(style, &label, &text);
     }
-    if outcome.error.is_none() || outcome.changed || outcome.patch.is_some() {
-        summarise(page, verb, outcome);
-    }
-    match &outcome.verification {
-        Some(verification) if verification.passed => {
-            page.labelled(GOOD, "verified", "nvcc compiles a test kernel");
-        }
-        Some(verification) if outcome.error.is_none() => {
-            verification_failure(page, verification, outcome.state == State::Mismatched)
-        }
-        _ => {}
-    }
-    if outcome.error.is_none() {
-        page.fixes(&outcome.next);
+    if outcome.error().is_none() {
+        proof(page, outcome);
+        page.fixes(next);
     }
 }
 
 /// The one line that `--quiet` leaves.
 pub fn announce_change(page: &mut Page, outcome: &Outcome) {
-    let done = if outcome.state == State::Unpatched {
+    let done = if outcome.state() == State::Unpatched {
         "reverted"
     } else {
         "patched"
     };
-    let detail = outcome
-        .libc
-        .as_ref()
-        .map(|libc| format!(" for {} ({})", libc.name(), outcome.functions().join(", ")));
-    page.line(&format!(
-        "cuda-hdrfix: {done} {}{}",
-        outcome.toolkit.label(),
-        detail.unwrap_or_default()
-    ));
+    let detail = outcome.survey().and_then(|survey| {
+        Some(format!(
+            " for {} ({})",
+            survey.libcs.first()?.name(),
+            survey.functions().join(", ")
+        ))
+    });
+    let (label, detail) = (outcome.toolkit().label(), detail.unwrap_or_default());
+    page.line(&format!("cuda-hdrfix: {done} {label}{detail}"));
 }
 
 /// Warnings and the error, if any.
-pub fn trouble(outcome: &Outcome) -> Page {
+pub fn trouble(Verdict { outcome, next }: &Verdict) -> Page {
     let mut page = Page::default();
-    for warning in &outcome.warnings {
+    for warning in outcome.survey().iter().flat_map(|survey| &survey.warnings) {
         page.labelled(WARNING, "warning", warning);
     }
-    if let Some(error) = &outcome.error {
-        if let Some(verification) = &outcome.verification {
-            verification_failure(&mut page, verification, false);
-        }
-        page.error(error).fixes(&outcome.next);
+    if let Some(error) = outcome.error() {
+        proof(&mut page, outcome);
+        page.error(error).fixes(next);
     }
     page
 }
 
-fn list_problems(page: &mut Page, outcome: &Outcome) {
-    let comparison = &outcome.comparison;
+fn list_problems(
+    page: &mut Page,
+    Survey {
+        comparison, state, ..
+    }: &Survey,
+) {
     // Beside damage, the mismatches would point at lines that are right.
-    for mismatch in comparison
-        .mismatches
-        .iter()
-        .filter(|_| comparison.damage.is_empty())
-    {
-        describe_mismatch(page.blank(), mismatch);
-    }
-    for damage in &comparison.damage {
-        page.blank().problem("error", &damage.cause);
-        page.gutter("  -->", &damage.site.to_string())
-            .gutter("   =", &damage.remedy);
-    }
-    if !comparison.mismatches.is_empty() || !comparison.damage.is_empty() {
+    if *state == State::Mismatched {
+        for mismatch in &comparison.mismatches {
+            describe_mismatch(page.blank(), mismatch);
+        }
         page.blank();
-    }
-    if let Some(reach) = comparison
-        .incomplete_edit()
-        .filter(|_| comparison.damage.is_empty())
-    {
-        page.labelled(
-            NOTE,
-            "note",
-            &format!("an earlier edit is incomplete: {reach}"),
-        );
+        if let Some(reach) = comparison.incomplete_edit() {
+            page.labelled(
+                NOTE,
+                "note",
+                &format!("an earlier edit is incomplete: {reach}"),
+            );
+        }
+    } else if *state == State::Damaged {
+        for damage in &comparison.damage {
+            page.blank().problem("error", &damage.cause);
+            page.gutter("  -->", &damage.site.to_string())
+                .gutter("   =", &damage.remedy);
+        }
+        page.blank();
     }
 }
 
 fn describe_mismatch(page: &mut Page, mismatch: &Mismatch) {
-    let name = &mismatch.reference.name;
-    let title = match &mismatch.libc {
+    let place = match &mismatch.libc {
         Some(libc) if mismatch.is_partly_fixed => {
-            format!("`{name}` is noexcept in {libc}, but in only some of CUDA's declarations")
+            format!("{libc}, but in only some of CUDA's declarations")
         }
-        Some(libc) => format!("`{name}` is noexcept in {libc}, but not in CUDA"),
-        None => format!("`{name}` is noexcept in only some of CUDA's declarations"),
+        Some(libc) => format!("{libc}, but not in CUDA"),
+        None => "only some of CUDA's declarations".to_owned(),
     };
-    page.problem("error", &title);
+    page.problem(
+        "error",
+        &format!("`{}` is noexcept in {place}", mismatch.reference.name),
+    );
     let (first, others) = mismatch.lacking.split_at(1);
     for declaration in [&mismatch.reference].into_iter().chain(first) {
         page.gutter("  -->", &declaration.site.to_string())
             .gutter("   |", &declaration.text);
     }
+    let short = |Declaration { site, .. }: &Declaration| {
+        format!(
+            "{}:{}",
+            site.file.file_name().unwrap_or_default().display(),
+            site.line
+        )
+    };
     if !others.is_empty() {
-        page.gutter(
-            "   =",
-            &format!(
-                "also at {}",
-                others
-                    .iter()
-                    .map(short_site)
-                    .collect::<Vec<_>>()
-                    .join(" and ")
-            ),
-        );
+        let sites: Vec<String> = others.iter().map(short).collect();
+        page.gutter("   =", &format!("also at {}", sites.join(" and ")));
     }
 }
 
-fn short_site(declaration: &Declaration) -> String {
-    let site = &declaration.site;
-    format!(
-        "{}:{}",
-        site.file.file_name().unwrap_or_default().display(),
-        site.line
-    )
-}
-
-fn summarise(page: &mut Page, verb: Verb, outcome: &Outcome) {
-    let functions = outcome.functions();
+/// A label and a sentence on how it ended. An error says that by itself.
+fn summary(outcome: &Outcome) -> Option<(Style, String, String)> {
+    let survey = outcome.survey();
+    let functions = survey.map(Survey::functions).unwrap_or_default();
     let listed = if functions.is_empty() {
         "the headers".to_owned()
     } else {
         functions.join(", ")
     };
-    let state = &*outcome.state.name();
-    let (style, label, text) = match (verb, outcome.state) {
-        (Verb::Generate { output: Some(path) }, _) if outcome.patch.is_some() => {
-            (GOOD, "wrote", path.display().to_string())
+    let (style, label, text) = match outcome.effect() {
+        Effect::Generated(_, file) => (GOOD, "wrote", file.as_ref()?.display().to_string()),
+        Effect::Proposed(_, state) => {
+            let label = if *state == State::Unpatched {
+                "would revert"
+            } else {
+                "would patch"
+            };
+            (
+                NOTE,
+                label,
+                format!("{listed} (dry run: nothing was changed)"),
+            )
         }
-        (Verb::Generate { .. }, _) if outcome.patch.is_some() => return,
-        (Verb::Generate { .. }, State::Compatible) => (
+        Effect::Written(State::Patched) => (GOOD, "patched", listed),
+        Effect::Written(State::Unpatched) if survey?.warnings.is_empty() => (
             GOOD,
-            state,
+            "reverted",
+            "the headers have their earlier bytes again, confirmed by checksum".to_owned(),
+        ),
+        Effect::Written(State::Unpatched) => (
+            GOOD,
+            "reverted",
+            "cuda-hdrfix's insertions are gone".to_owned(),
+        ),
+        Effect::NothingToGenerate => (
+            GOOD,
+            "compatible",
             "no mismatch, so no patch was written".to_owned(),
         ),
-        (Verb::Revert { .. }, _) if outcome.patch.is_some() => (
-            NOTE,
-            "would revert",
-            format!("{listed} (dry run: nothing was changed)"),
-        ),
-        // A patch file can be the reverse of another.
-        (_, State::Unpatched) if outcome.changed => {
-            (GOOD, "reverted", restored(outcome).to_owned())
-        }
-        (Verb::Revert { .. }, State::Patched) if !outcome.changed => (
+        Effect::Nothing if outcome.error().is_some() => return None,
+        Effect::Nothing if outcome.state() == State::Patched && survey?.libcs.is_empty() => (
             GOOD,
-            state,
-            "but not with this patch file; nothing to revert".to_owned(),
+            "patched",
+            "this patch file changes nothing here".to_owned(),
         ),
-        _ if outcome.patch.is_some() => (
-            NOTE,
-            "would patch",
-            format!("{listed} (dry run: nothing was changed)"),
-        ),
-        (_, State::Patched) if outcome.changed => (GOOD, state, listed),
-        (_, State::Compatible) => (GOOD, state, "no mismatch; nothing to do".to_owned()),
-        (_, State::Patched) => (GOOD, state, "already done; nothing more to do".to_owned()),
-        (_, State::Unpatched) => (GOOD, state, "nothing to revert".to_owned()),
-        (_, State::Mismatched) => (
-            BAD,
-            state,
-            format!("{} to fix: {listed}", counted(functions.len(), "function")),
-        ),
-        (_, State::Masked) => (
+        _ => {
+            let (style, text) = meaning(outcome.state(), &functions);
+            return Some((style, outcome.state().name(), text));
+        }
+    };
+    Some((style, label.to_owned(), text))
+}
+
+fn meaning(state: State, functions: &[&str]) -> (Style, String) {
+    let (count, listed) = (counted(functions.len(), "function"), functions.join(", "));
+    let (style, text) = match state {
+        State::Compatible => (GOOD, "no mismatch; nothing to do"),
+        State::Patched => (GOOD, "already done; nothing more to do"),
+        State::Unpatched => (GOOD, "nothing to revert"),
+        State::Mismatched => (BAD, &*format!("{count} to fix: {listed}")),
+        State::Masked => (
             WARNING,
-            state,
-            format!(
+            &*format!(
                 "{listed} lack noexcept. g++ lets that pass in a system include folder; \
-                 clang as host compiler does not"
+             clang as host compiler does not"
             ),
         ),
-        (_, State::Overlaid) => (GOOD, state, "builds in this shell get fixed headers from exec or env; the toolkit itself is unpatched".to_owned()),
-        (_, State::Shadowed) => (BAD, state, "NVCC_PREPEND_FLAGS holds headers that were fixed for another toolkit or C library".to_owned()),
-        (_, State::Damaged) => (
+        State::Overlaid => (
+            GOOD,
+            "builds in this shell get fixed headers from exec or env; the toolkit itself is unpatched",
+        ),
+        State::Shadowed => (
             BAD,
-            state,
-            "inserting cannot mend these headers, so apply will not touch them".to_owned(),
+            "NVCC_PREPEND_FLAGS holds headers that were fixed for another toolkit or C library",
         ),
-        (_, State::Skipped) => (
-            NOTE,
-            state,
-            "there are no C library headers to compare with".to_owned(),
+        State::Damaged => (
+            BAD,
+            "inserting cannot mend these headers, so apply will not touch them",
         ),
-        (_, State::Unknown) => return,
+        State::Skipped => (NOTE, "there are no C library headers to compare with"),
+        State::Unknown => (BAD, "could not be read"),
     };
-    page.labelled(style, label, &text);
+    (style, text.to_owned())
 }
 
-fn restored(outcome: &Outcome) -> &'static str {
-    if outcome.warnings.is_empty() {
-        "the headers have their earlier bytes again, confirmed by checksum"
-    } else {
-        "cuda-hdrfix's insertions are gone"
+fn proof(page: &mut Page, outcome: &Outcome) {
+    let Some(proof) = outcome.proof() else { return };
+    if proof.passed {
+        page.labelled(GOOD, "verified", "nvcc compiles a test kernel");
+        return;
     }
-}
-
-/// `is_clash_listed`: the report has shown the mismatches already, so nvcc's view of them adds nothing.
-fn verification_failure(page: &mut Page, verification: &Verification, is_clash_listed: bool) {
     page.labelled(BAD, "not verified", "nvcc fails to compile a test kernel");
-    if verification.findings.is_empty() || verification.rolled_back {
-        for line in verification
-            .output
-            .lines()
-            .filter(|line| !line.trim().is_empty())
-            .take(QUOTED_LINES)
-        {
+    if proof.findings.is_empty() || matches!(outcome, Outcome::Refused(..)) {
+        let lines = proof.output.lines().filter(|line| !line.trim().is_empty());
+        for line in lines.take(QUOTED_LINES) {
             page.gutter("   |", &line.replace('\t', " "));
         }
         return;
     }
-    for finding in verification
+    // What `check` has just reported needs no second telling from nvcc's output.
+    let reported = FIXES
+        .iter()
+        .filter(|fix| matches!(outcome, Outcome::Checked(survey, _) if survey.needs(fix.id)));
+    let told: Vec<&str> = reported
+        .flat_map(|fix| fix.rules)
+        .map(|rule| rule.id)
+        .collect();
+    for finding in proof
         .findings
         .iter()
-        .filter(|finding| !(is_clash_listed && finding.is_about_headers()))
+        .filter(|finding| !told.contains(&finding.id))
     {
         findings::describe(page, finding);
     }

@@ -77,7 +77,7 @@ fn describe(toolkit: &Toolkit, fixed: &[Header], release: &[u32]) -> Result<Tree
         .map_err(|error| Error::new(error, "run as a user who may read the toolkit"))?;
     for header in fixed {
         tree.insert(
-            Path::new("mirror/crt").join(header.name),
+            Path::new("mirror").join(header.name),
             Entry::File(header.bytes.clone()),
         );
     }

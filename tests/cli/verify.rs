@@ -6,7 +6,7 @@ use crate::*;
 fn with_nvcc(body: &str) -> System {
     let system = System::new();
     let prelude = format!(
-        "patched() {{ grep -q HDRFIX '{}'; }}",
+        "all=\"$* $NVCC_PREPEND_FLAGS\"; patched() {{ case $all in *overlay*) ;; *) grep -q HDRFIX '{}'; esac; }}",
         system.header(H).display()
     );
     script(
@@ -35,7 +35,19 @@ fn a_passing_probe_is_reported() {
 }
 
 #[test]
-fn a_patch_that_makes_things_worse_is_rolled_back() {
+fn no_other_build_sees_a_patch_before_it_is_proved() {
+    let system = with_nvcc(
+        "patched && ! grep -q HDRFIX \"$HOME/../usr/local/cuda-12.8/include/crt/math_functions.h\"",
+    );
+    write(&system.path("home/.keep"), "");
+    assert_eq!(
+        system.live("apply --verify --json").exits(0).toolkit()["changed"],
+        true
+    );
+}
+
+#[test]
+fn a_patch_that_makes_things_worse_is_not_written() {
     for body in [
         "! patched",
         "patched && echo 'crt/math_functions.h(9): error: expected a ;'; exit 1",
@@ -45,7 +57,7 @@ fn a_patch_that_makes_things_worse_is_rolled_back() {
         let toolkit = system
             .live("apply --verify --json")
             .exits(2)
-            .says("rolled back")
+            .says("so it was not written")
             .toolkit();
         assert_eq!(
             (&toolkit["state"], &toolkit["changed"]),

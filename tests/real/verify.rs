@@ -33,7 +33,7 @@ fn a_compiler_that_is_too_new_keeps_the_patch() {
 }
 
 #[test]
-fn a_patch_that_breaks_a_working_nvcc_is_rolled_back() {
+fn a_patch_that_breaks_a_working_nvcc_is_not_written() {
     let bench = Bench::new("12.8");
     bench.tool("2.43", "generate -o fix.patch").exits(0);
     let original = bench.headers();
@@ -41,6 +41,6 @@ fn a_patch_that_breaks_a_working_nvcc_is_rolled_back() {
     apply
         .env("NVCC_APPEND_FLAGS", "-D__CUDA_HDRFIX_NOEXCEPT=broken")
         .exits(2)
-        .says("rolled back");
+        .says("so it was not written");
     assert_eq!(bench.headers(), original);
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Clues, Hit, Pattern, Rule, evidence, grouped, listed, named_or};
 use crate::diagnose::paths;
-use crate::model::{Advice, Evidence, Finding, Outcome, Setup};
+use crate::model::{Advice, Evidence, Finding, Setup, State, Verdict};
 use crate::text::quote;
 
 /// The numbers are the input's release and then nvlink's, each as major × 10 + minor.
@@ -268,17 +268,17 @@ fn fixes(clues: &Clues, places: &Places) -> Vec<Advice> {
     fixes
 }
 
-fn foreign_overlay(outcome: &Outcome) -> Option<Finding> {
+fn foreign_overlay(Verdict { outcome, next }: &Verdict) -> Option<Finding> {
     let fact = Evidence::fact(
         "NVCC_PREPEND_FLAGS holds an overlay from cuda-hdrfix exec or env".to_owned(),
     );
     let cause = format!(
         "its headers were not made for {} as it is now.",
-        outcome.toolkit.label()
+        outcome.toolkit().label()
     );
     MIXED_TOOLKITS
-        .finding(true, vec![fact], cause, outcome.next.clone())
-        .filter(|_| outcome.state == crate::model::State::Shadowed)
+        .finding(true, vec![fact], cause, next.clone())
+        .filter(|_| outcome.state() == State::Shadowed)
 }
 
 fn shadowed_toolkit(setup: &Setup) -> Option<Finding> {

@@ -3,20 +3,17 @@
 mod compilers;
 mod device_code;
 mod fortran;
-mod headers;
 mod mixed;
 mod runtime;
 
 use super::clues::{Clues, Hit, Pattern};
-use crate::model::{Advice, Evidence, Finding, Outcome, Setup};
+use crate::model::{Advice, Evidence, Finding, Setup, Verdict};
 
 /// In the order of the report: a rule stands after those that it yields to.
 pub const RULES: &[&Rule] = &[
     &compilers::UNSUPPORTED_HOST_COMPILER,
     &compilers::UNSUPPORTED_LIBC_TYPES,
     &compilers::UNSUPPORTED_GPU_ARCH,
-    &headers::NOEXCEPT_MISMATCH,
-    &headers::INCOMPLETE_HEADER_EDIT,
     &mixed::MIXED_TOOLKITS,
     &runtime::DRIVER_TOO_OLD,
     &fortran::WRONG_LINKER,
@@ -28,12 +25,7 @@ pub const RULES: &[&Rule] = &[
     &fortran::STATIC_DATA_TOO_LARGE,
 ];
 
-pub const HEADER_RULES: [&Rule; 2] = [
-    &headers::NOEXCEPT_MISMATCH,
-    &headers::INCOMPLETE_HEADER_EDIT,
-];
-
-type Examine = fn(&Setup, &[Outcome]) -> Vec<Finding>;
+type Examine = fn(&Setup, &[Verdict]) -> Vec<Finding>;
 
 pub struct Rule {
     pub id: &'static str,
@@ -55,7 +47,7 @@ pub struct Rule {
 
 impl Rule {
     /// `None` without evidence, so that a rule can state its finding unconditionally.
-    fn finding(
+    pub fn finding(
         &self,
         is_certain: bool,
         mut evidence: Vec<Evidence>,
@@ -76,14 +68,14 @@ impl Rule {
 }
 
 /// Any sign that a log is about CUDA.
-const MENTIONS_CUDA: Pattern = r"cuda|CUDA|nvcc|nvlink|\.cu\b";
+pub const MENTIONS_CUDA: Pattern = r"cuda|CUDA|nvcc|nvlink|\.cu\b";
 
-fn evidence<'a>(hits: impl IntoIterator<Item = &'a Hit>) -> Vec<Evidence> {
+pub fn evidence<'a>(hits: impl IntoIterator<Item = &'a Hit>) -> Vec<Evidence> {
     hits.into_iter().map(|hit| hit.evidence.clone()).collect()
 }
 
 /// `a, b, c and 4 more`, without repeats.
-fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
+pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
     const SHOWN: usize = 6;
     let names: std::collections::BTreeSet<String> = names
         .into_iter()
@@ -103,12 +95,12 @@ fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
 }
 
 /// `names`, or `general` words where the log gave none.
-fn named_or<'a>(names: &'a str, general: &'a str) -> &'a str {
+pub fn named_or<'a>(names: &'a str, general: &'a str) -> &'a str {
     if names.is_empty() { general } else { names }
 }
 
 /// The hits with equal keys together, in the log's order.
-fn grouped<'a, K: PartialEq>(
+pub fn grouped<'a, K: PartialEq>(
     hits: impl IntoIterator<Item = &'a Hit>,
     key: impl Fn(&'a Hit) -> K,
 ) -> Vec<(K, Vec<&'a Hit>)> {

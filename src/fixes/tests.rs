@@ -1,7 +1,6 @@
 use proptest::prelude::*;
 
-use super::explain;
-use super::rules::RULES;
+use super::{explain, rules};
 use crate::model::Finding;
 use crate::seeded;
 
@@ -41,7 +40,7 @@ fn said(finding: &Finding) -> String {
 
 #[test]
 fn each_rule_matches_its_samples_and_no_look_alike() {
-    for rule in RULES {
+    for rule in rules() {
         assert!(
             !rule.must_match.is_empty() && !rule.must_not_match.is_empty(),
             "{}",
@@ -175,12 +174,12 @@ fn reflowed(log: &str, width: usize) -> String {
 }
 
 fn samples() -> Vec<&'static str> {
-    let matching = RULES
-        .iter()
+    let matching = rules()
+        .into_iter()
         .flat_map(|rule| rule.must_match)
         .map(|(log, _)| log);
     matching
-        .chain(RULES.iter().flat_map(|rule| rule.must_not_match))
+        .chain(rules().into_iter().flat_map(|rule| rule.must_not_match))
         .copied()
         .collect()
 }

@@ -1,11 +1,23 @@
-//! Exception specifications in CUDA's math headers.
+//! `noexcept`: glibc declares some math functions noexcept, and CUDA does not. Every declaration of
+//! such a function gets the specifier, which then compiles on any glibc.
 
 use std::path::{Path, PathBuf};
 
-use super::{Clues, Hit, Pattern, Rule, evidence, grouped, listed, named_or};
-use crate::diagnose::paths;
-use crate::model::{Advice, Evidence, Finding, Mismatch, Outcome, State};
+use super::Fix;
+use crate::diagnose::{Clues, Hit, Pattern, Rule, evidence, grouped, listed, named_or, paths};
+use crate::model::{Advice, Damage, Declaration, Evidence, Finding, Mismatch, State, Verdict};
 use crate::text::quote;
+
+pub const FIX: Fix = Fix {
+    id: "noexcept",
+    files: &["crt/math_functions.h", "crt/math_functions.hpp"],
+    detect: |survey| {
+        let functions = survey.functions().join(", ");
+        (!functions.is_empty()).then(|| format!("CUDA declares {functions} without noexcept"))
+    },
+    edit: |survey, file| file.with_specifiers(&survey.comparison.offsets_in(&file.path)),
+    rules: &[&NOEXCEPT_MISMATCH, &INCOMPLETE_HEADER_EDIT],
+};
 
 /// nvcc's own front end. In 12.0 it names the earlier declaration on the next line.
 const CLASH: Pattern = r#"mathcalls[\w-]*\.h ?\(\d+\): error[^:]*: exception specification is incompatible with that of previous function (\w+)['"`]*(?: \(declared at line \d+ of ([^()]*)\)| ([^():]*)\(\d+\): here)?"#;
@@ -194,25 +206,22 @@ fn edit_cause(functions: &str, include_dir: Option<&Path>) -> String {
     )
 }
 
-fn examine_clash(outcome: &Outcome) -> Option<Finding> {
-    of_mismatches(&NOEXCEPT_MISMATCH, outcome, false, clash_cause)
+fn examine_clash(verdict: &Verdict) -> Option<Finding> {
+    of_mismatches(&NOEXCEPT_MISMATCH, verdict, false, clash_cause)
 }
 
-fn examine_edit(outcome: &Outcome) -> Option<Finding> {
-    let Some(first) = outcome.comparison.damage.first() else {
-        let mut finding = of_mismatches(&INCOMPLETE_HEADER_EDIT, outcome, true, edit_cause)?;
-        finding.cause += &format!(" As it is, {}.", outcome.comparison.incomplete_edit()?);
+fn examine_edit(verdict: &Verdict) -> Option<Finding> {
+    let comparison = &verdict.outcome.survey()?.comparison;
+    let Some(first) = comparison.damage.first() else {
+        let mut finding = of_mismatches(&INCOMPLETE_HEADER_EDIT, verdict, true, edit_cause)?;
+        finding.cause += &format!(" As it is, {}.", comparison.incomplete_edit()?);
         return Some(finding);
     };
-    let facts = outcome
-        .comparison
-        .damage
-        .iter()
-        .map(|damage| Evidence::fact(format!("{}: {}", damage.site, damage.cause)));
+    let fact = |damage: &Damage| Evidence::fact(format!("{}: {}", damage.site, damage.cause));
     let cause = "an edit left something that inserting cannot mend.".to_owned();
     INCOMPLETE_HEADER_EDIT.finding(
         true,
-        facts.collect(),
+        comparison.damage.iter().map(fact).collect(),
         cause,
         vec![Advice::say(&first.remedy)],
     )
@@ -220,33 +229,29 @@ fn examine_edit(outcome: &Outcome) -> Option<Finding> {
 
 fn of_mismatches(
     rule: &Rule,
-    outcome: &Outcome,
+    verdict: &Verdict,
     partly_fixed: bool,
     cause: fn(&str, Option<&Path>) -> String,
 ) -> Option<Finding> {
-    if outcome.state != State::Mismatched {
-        return None;
-    }
-    let mismatches = || {
-        outcome
-            .comparison
-            .mismatches
-            .iter()
-            .filter(|mismatch| mismatch.is_partly_fixed == partly_fixed)
-    };
-    let fact = |Mismatch {
-                    reference, lacking, ..
-                }: &Mismatch| {
+    let survey = verdict
+        .outcome
+        .survey()
+        .filter(|survey| survey.state == State::Mismatched)?;
+    let mismatches = survey.comparison.mismatches.iter();
+    let mismatches = mismatches.filter(|mismatch| mismatch.is_partly_fixed == partly_fixed);
+    let fact = |mismatch: &Mismatch| {
+        let (Declaration { name, site, .. }, lacking) =
+            (&mismatch.reference, &mismatch.lacking[0].site);
         Evidence::fact(format!(
-            "{} is noexcept at {}, but not at {}",
-            reference.name, reference.site, lacking[0].site
+            "{name} is noexcept at {site}, but not at {lacking}"
         ))
     };
-    let functions = listed(mismatches().map(|mismatch| &mismatch.reference.name));
+    let functions = listed(mismatches.clone().map(|mismatch| &mismatch.reference.name));
+    let cause = cause(&functions, Some(&survey.toolkit.include_dir));
     rule.finding(
         true,
-        mismatches().map(fact).collect(),
-        cause(&functions, Some(&outcome.toolkit.include_dir)),
-        outcome.next.clone(),
+        mismatches.map(fact).collect(),
+        cause,
+        verdict.next.clone(),
     )
 }

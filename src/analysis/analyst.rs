@@ -1,0 +1,51 @@
+//! Compares toolkits with C libraries, evaluating each C library once.
+
+use std::cell::RefCell;
+use std::path::Path;
+use std::rc::Rc;
+
+use super::{Cuda, Files, Libc, analyse};
+use crate::model::{Comparison, Header, LibcPlace, Result};
+
+#[derive(Default)]
+pub struct Analyst {
+    libcs: RefCell<Vec<(LibcPlace, Rc<Libc>)>>,
+}
+
+impl Analyst {
+    /// Compares `headers`, which lie in `crt`, and tells the C library's version too.
+    pub fn compare(
+        &self,
+        files: &dyn Files,
+        crt: &Path,
+        headers: &[Header],
+        place: &LibcPlace,
+    ) -> Result<(Option<String>, Comparison)> {
+        let evaluate_cuda = || Cuda::evaluate(crt, headers, place, files);
+        let mut libcs = self.libcs.borrow_mut();
+        let (libc, cuda) = match libcs.iter().find(|(known, _)| known == place) {
+            Some((_, libc)) => (Rc::clone(libc), evaluate_cuda()),
+            None => {
+                // The C library takes longer, so it does not wait for a thread to start.
+                let (cuda, libc) = side_by_side(evaluate_cuda, || Libc::evaluate(place, files));
+                let libc = Rc::new(libc?);
+                libcs.push((place.clone(), Rc::clone(&libc)));
+                (libc, cuda)
+            }
+        };
+        Ok((libc.version.clone(), analyse(cuda?, &libc)?))
+    }
+}
+
+/// Runs both, on two threads if a second one is to be had.
+fn side_by_side<A: Send, B>(first: impl Fn() -> A + Sync, second: impl FnOnce() -> B) -> (A, B) {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().spawn_scoped(scope, &first);
+        let second = second();
+        let first = thread.map_or_else(|_| Ok(first()), |thread| thread.join());
+        (
+            first.unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            second,
+        )
+    })
+}

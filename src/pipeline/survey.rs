@@ -1,0 +1,135 @@
+//! The first stage: what the toolkit holds, and what is wrong with it.
+
+use super::{Destination, Goal, Job, Pipeline};
+use crate::edit::History;
+use crate::fixes;
+use crate::host::{libc, overlay};
+use crate::model::{Comparison, Damage, Header, LibcUsed, Result, Site, State, Survey, Toolkit};
+
+impl Pipeline<'_> {
+    pub(super) fn survey(&self, toolkit: &Toolkit, job: Job) -> Result<Survey> {
+        let files = toolkit.read_files(&self.root, fixes::files())?;
+        let recorded = Survey {
+            toolkit: toolkit.clone(),
+            state: recorded_state(&files)?,
+            files,
+            libcs: Vec::new(),
+            comparison: Comparison::default(),
+            needs: Vec::new(),
+            warnings: Vec::new(),
+        };
+        match job.goal {
+            Goal::Check => self.as_this_shell_sees_it(self.compared(recorded, job)?),
+            Goal::Mend { .. } => self.compared(recorded, job),
+            _ => Ok(recorded),
+        }
+    }
+
+    pub(super) fn compared(&self, mut survey: Survey, job: Job) -> Result<Survey> {
+        let is_libc_named = self.request.sysroot.or(self.request.ccbin).is_some();
+        let (libcs, warning) = match libc::find(&self.root, &survey.toolkit, self.request) {
+            // A build may name its own compiler, so a broken default must not stop it.
+            Err(error) if job.destination == Destination::Overlay && !is_libc_named => {
+                (self.note)(&format!("{}; taking the system's C library", error.message));
+                (
+                    vec![LibcUsed::of_system(&self.root, &survey.toolkit)?],
+                    None,
+                )
+            }
+            found => found?,
+        };
+        survey.libcs = libcs;
+        survey.warnings.extend(warning);
+        (survey.libcs, survey.comparison) = self.compare(&survey, &survey.files)?;
+        for file in &survey.files {
+            match file.layers()?.history {
+                History::EditedSince => survey.warnings.push(format!(
+                    "{} was edited after it was patched; the edit is kept, and reverting needs `--force`",
+                    file.path.display()
+                )),
+                History::StampLost => {
+                    survey.comparison.damage.retain(|damage| damage.site.file != file.path);
+                    survey.comparison.damage.insert(Damage {
+                        site: Site { file: file.path.clone(), line: 1 },
+                        cause: "this header has cuda-hdrfix's specifiers, but its stamp was deleted".into(),
+                        remedy: "revert with `--force`, then apply again".into(),
+                    });
+                }
+                History::NeverPatched | History::Patched => {}
+            }
+        }
+        survey.state = match survey.state {
+            _ if !survey.comparison.damage.is_empty() => State::Damaged,
+            State::Unpatched if survey.comparison.mismatches.is_empty() => State::Compatible,
+            _ if survey.comparison.mismatches.is_empty() => State::Patched,
+            _ if survey.libcs.iter().all(|libc| libc.masks_clash) => State::Masked,
+            _ => State::Mismatched,
+        };
+        survey.needs = fixes::needs(&survey);
+        Ok(survey)
+    }
+
+    /// Compares `files` with each of the survey's C libraries, which gain their versions.
+    pub(super) fn compare(
+        &self,
+        survey: &Survey,
+        files: &[Header],
+    ) -> Result<(Vec<LibcUsed>, Comparison)> {
+        let (mut libcs, mut merged) = (survey.libcs.clone(), Comparison::default());
+        let headers = fixes::NOEXCEPT.among(files);
+        for libc in &mut libcs {
+            let (version, comparison) =
+                self.analyst
+                    .compare(&self.root, &survey.toolkit.crt, &headers, &libc.place)?;
+            libc.version = version;
+            merged.merge(comparison);
+        }
+        Ok((libcs, merged))
+    }
+
+    /// A build may reach other headers than the toolkit's own, through links or an overlay.
+    fn as_this_shell_sees_it(&self, mut survey: Survey) -> Result<Survey> {
+        let toolkit = &survey.toolkit;
+        if survey.state == State::Patched
+            && !toolkit
+                .links_leading_to(&self.root, &survey.files)
+                .is_empty()
+        {
+            let warning = "g++ can follow this toolkit's links to unpatched headers, and then fails on an \
+                older glibc; `apply` mends that";
+            survey.warnings.push(warning.to_owned());
+        }
+        if let Some(overlay) = overlay::in_force(toolkit).filter(|_| self.root.is_live) {
+            let overlaid = |file: &Header| {
+                Some(file.with_bytes(std::fs::read(overlay.folder.join(file.name)).ok()?))
+            };
+            let files: Vec<Header> = survey.files.iter().filter_map(overlaid).collect();
+            let is_enough = overlay.is_own
+                && self
+                    .compare(&survey, &files)
+                    .is_ok_and(|(_, left)| left.mismatches.is_empty());
+            survey.state = match survey.state {
+                _ if !is_enough => State::Shadowed,
+                State::Mismatched | State::Masked => State::Overlaid,
+                state => state,
+            };
+        }
+        Ok(survey)
+    }
+}
+
+/// The state as far as the stamps alone tell it.
+pub fn recorded_state(files: &[Header]) -> Result<State> {
+    let histories = files
+        .iter()
+        .map(|file| Ok(file.layers()?.history))
+        .collect::<Result<Vec<_>>>()?;
+    let is_untouched = histories
+        .iter()
+        .all(|history| *history == History::NeverPatched);
+    Ok(if is_untouched {
+        State::Unpatched
+    } else {
+        State::Patched
+    })
+}
