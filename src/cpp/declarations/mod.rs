@@ -161,7 +161,7 @@ impl Reader {
         Some(Declaration {
             name: spelling.to_owned(),
             parameters: parameters::types(list, text, &self.aliases),
-            specifier: specifier(function, list, text)?,
+            specifier: specifier(function, list, statement, &sources.symbols)?,
             site: Site {
                 file: sources.path(name.origin().file).to_owned(),
                 line: sources.line(name.origin()),
@@ -242,7 +242,12 @@ fn function_named<'tree>(name: &str, declarator: Node<'tree>, text: &str) -> Opt
 }
 
 /// `None` if the grammar let something through that cannot follow a free function's parameters.
-fn specifier(function: Node, list: Node, text: &str) -> Option<Specifier> {
+fn specifier(
+    function: Node,
+    list: Node,
+    statement: &Statement,
+    symbols: &Symbols,
+) -> Option<Specifier> {
     let mut specifier = Specifier::Absent;
     for node in function
         .named_children(&mut function.walk())
@@ -250,10 +255,11 @@ fn specifier(function: Node, list: Node, text: &str) -> Option<Specifier> {
     {
         match node.kind() {
             "noexcept" | "throw_specifier" if specifier == Specifier::Absent => {
-                let written = &text[node.byte_range()];
-                specifier = match written.replace(['(', ')', ' '], "").as_str() {
-                    "noexcept" | "noexcepttrue" | "noexcept1" | "throw" => Specifier::NonThrowing,
-                    _ => Specifier::Other(written.to_owned()),
+                let index = |offset| statement.starts.partition_point(|start| *start < offset);
+                let tokens = &statement.tokens[index(node.start_byte())..index(node.end_byte())];
+                specifier = match scan::ending(tokens, symbols) {
+                    Ending::NonThrowing => Specifier::NonThrowing,
+                    _ => Specifier::Other(statement.text[node.byte_range()].to_owned()),
                 };
             }
             "trailing_return_type" | "attribute_declaration" => {}

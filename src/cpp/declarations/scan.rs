@@ -242,25 +242,16 @@ pub fn without_annotations<'a>(
     })
 }
 
-fn ending(tokens: &[Token], symbols: &Symbols) -> Ending {
+pub fn ending(tokens: &[Token], symbols: &Symbols) -> Ending {
     let mut rest = without_annotations(tokens, symbols).map(|token| token.symbol);
-    match std::array::from_fn::<_, 5, _>(|_| rest.next()) {
-        [None, ..] => Ending::Nothing,
-        [Some(Symbol::NOEXCEPT), None, ..]
-        | [
-            Some(Symbol::NOEXCEPT),
-            Some(Symbol::OPEN),
-            Some(Symbol::TRUE),
-            Some(Symbol::CLOSE),
-            None,
-        ]
-        | [
-            Some(Symbol::THROW),
-            Some(Symbol::OPEN),
-            Some(Symbol::CLOSE),
-            None,
-            _,
-        ] => Ending::NonThrowing,
+    let Some(keyword) = rest.next() else {
+        return Ending::Nothing;
+    };
+    // However many parentheses stand around it, the operand must be missing or plainly true.
+    let mut operand = rest.filter(|symbol| !matches!(*symbol, Symbol::OPEN | Symbol::CLOSE));
+    match (keyword, operand.next(), operand.next()) {
+        (Symbol::NOEXCEPT | Symbol::THROW, None, _) => Ending::NonThrowing,
+        (Symbol::NOEXCEPT, Some(Symbol::TRUE | Symbol::ONE), None) => Ending::NonThrowing,
         _ => Ending::Other,
     }
 }
