@@ -1,17 +1,11 @@
 //! Writes the manual pages and shell completions into the `share` folder that it is given.
 
-#[allow(
-    dead_code,
-    reason = "only the definition is read, never a parsed value"
-)]
-#[path = "../src/cli.rs"]
-mod cli;
-
 use std::io;
 use std::path::PathBuf;
 
 use clap::CommandFactory;
 use clap_complete::Shell;
+use cuda_hdrfix::unstable::Cli;
 
 fn main() -> io::Result<()> {
     let share: PathBuf = std::env::args_os()
@@ -21,7 +15,7 @@ fn main() -> io::Result<()> {
     let folder = |name: &str| fs_err::create_dir_all(share.join(name)).map(|()| share.join(name));
 
     clap_mangen::generate_to(
-        cli::Cli::command().disable_help_subcommand(true),
+        Cli::command().disable_help_subcommand(true),
         folder("man/man1")?,
     )?;
     for (shell, place, name) in [
@@ -30,7 +24,7 @@ fn main() -> io::Result<()> {
         (Shell::Fish, "fish/vendor_completions.d", "cuda-hdrfix.fish"),
     ] {
         let mut file = fs_err::File::create(folder(place)?.join(name))?;
-        clap_complete::generate(shell, &mut cli::Cli::command(), "cuda-hdrfix", &mut file);
+        clap_complete::generate(shell, &mut Cli::command(), "cuda-hdrfix", &mut file);
     }
     Ok(())
 }

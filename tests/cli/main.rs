@@ -8,6 +8,7 @@ mod discovery;
 mod doctor;
 mod explain;
 mod hand_edits;
+mod layout;
 mod libc_choice;
 mod overlay;
 mod patch_files;

@@ -1,28 +1,15 @@
-//! The tool's pure modules, compiled a second time because its crate exports nothing.
+//! What the targets share.
 
-#[path = "../../../src/analysis/mod.rs"]
-pub mod analysis;
-#[path = "../../../src/declarations/mod.rs"]
-pub mod declarations;
-#[path = "../../../src/error.rs"]
-pub mod error;
-#[path = "../../../src/limits.rs"]
-pub mod limits;
-#[path = "../../../src/mismatch.rs"]
-pub mod mismatch;
-#[path = "../../../src/patch/mod.rs"]
-pub mod patch;
-#[path = "../../../src/preprocess/mod.rs"]
-pub mod preprocess;
+pub use cuda_hdrfix::unstable::*;
 
-use patch::{HEADER_NAMES, Header};
+pub const NAMES: [&str; 2] = ["crt/math_functions.h", "crt/math_functions.hpp"];
 
 /// The `.h` for index 0, and the `.hpp` for 1.
 pub fn header(index: usize, bytes: &[u8]) -> Header {
-    let name = HEADER_NAMES[index];
+    let name = NAMES[index];
     Header {
         name,
-        path: format!("/crt/{name}").into(),
+        path: format!("/{name}").into(),
         bytes: bytes.into(),
     }
 }

@@ -3,8 +3,7 @@
 
 use std::path::Path;
 
-use cuda_hdrfix_fuzz::header;
-use cuda_hdrfix_fuzz::patch::{History, PatchFile};
+use cuda_hdrfix_fuzz::{History, NAMES, PatchFile, header};
 
 const PATCHED: [&[u8]; 2] = [
     include_bytes!("../../../testdata/format-1/crt/math_functions.h"),
@@ -12,7 +11,7 @@ const PATCHED: [&[u8]; 2] = [
 ];
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Ok(file) = PatchFile::parse(Path::new("fix.patch"), bytes) else {
+    let Ok(file) = PatchFile::parse(Path::new("fix.patch"), bytes, NAMES.into()) else {
         return;
     };
     let patched = [0, 1].map(|index| header(index, PATCHED[index]));

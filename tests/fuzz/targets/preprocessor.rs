@@ -2,11 +2,9 @@
 #![no_main]
 
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use cuda_hdrfix_fuzz::analysis::{Arch, Cuda, Files, Libc, LibcPlace, analyse};
-use cuda_hdrfix_fuzz::error::Result;
-use cuda_hdrfix_fuzz::header;
+use cuda_hdrfix_fuzz::{Analyst, Arch, Files, LibcPlace, Result, header};
 
 struct Fixed;
 
@@ -25,21 +23,19 @@ impl Files for Fixed {
     }
 }
 
-static LIBC: LazyLock<(LibcPlace, Libc)> = LazyLock::new(|| {
+thread_local! {
+    static ANALYST: Analyst = Analyst::default();
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let place = LibcPlace {
         math_header: "/libc/math.h".into(),
         include_path: vec!["/libc".into()],
         arch: Arch::NATIVE,
     };
-    let libc = Libc::evaluate(&place, &Fixed).unwrap();
-    (place, libc)
-});
-
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let (place, libc) = &*LIBC;
     let headers = [header(0, bytes)];
-    let evaluated = Cuda::evaluate(Path::new("/crt"), &headers, place, &Fixed);
-    if let Ok(comparison) = evaluated.and_then(|cuda| analyse(cuda, libc)) {
+    let compare = |analyst: &Analyst| analyst.compare(&Fixed, Path::new("/crt"), &headers, &place);
+    if let Ok((_, comparison)) = ANALYST.with(compare) {
         for offset in comparison.offsets_in(&headers[0].path) {
             assert_eq!(bytes[offset - 1], b')');
         }

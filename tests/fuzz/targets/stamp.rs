@@ -1,8 +1,7 @@
 //! Any bytes as a header that may be stamped. Patching it must add nothing that revert leaves.
 #![no_main]
 
-use cuda_hdrfix_fuzz::header;
-use cuda_hdrfix_fuzz::patch::History;
+use cuda_hdrfix_fuzz::{History, header};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let header = header(0, bytes);

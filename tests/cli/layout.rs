@@ -1,0 +1,58 @@
+//! The rules on the source's layout that `CONTRIBUTING.md` states.
+
+use crate::*;
+
+/// Each file of the program, without its tests.
+fn sources() -> impl Iterator<Item = (PathBuf, String)> {
+    let files = snapshot(&project("src")).0.into_iter();
+    files
+        .filter(|(path, _)| {
+            path.extension().is_some_and(|extension| extension == "rs")
+                && !path.ends_with("tests.rs")
+        })
+        .map(|(path, bytes)| (path, String::from_utf8(bytes).unwrap()))
+}
+
+#[test]
+fn no_import_points_backward() {
+    let root = text(&project("src/lib.rs"));
+    let order: Vec<&str> = root
+        .lines()
+        .filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';'))
+        .collect();
+    let imports = regex::bytes::Regex::new(r"(?-u)crate::(\w+|\{[^}]*\})").unwrap();
+    let mut checked = 0;
+    for (path, source) in sources() {
+        let module = Path::new(path.iter().next().unwrap()).file_stem().unwrap();
+        let Some(own) = order.iter().position(|name| module == *name) else {
+            continue;
+        };
+        for (_, [names]) in imports
+            .captures_iter(source.as_bytes())
+            .map(|found| found.extract())
+        {
+            for name in str::from_utf8(names)
+                .unwrap()
+                .split(['{', '}', ',', ' ', '\n'])
+            {
+                assert!(
+                    !order[own + 1..].contains(&name),
+                    "{} uses {name}",
+                    path.display()
+                );
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked > 50 && order[0] == "model");
+}
+
+#[test]
+fn only_the_fixes_name_the_headers_that_they_edit() {
+    let generic = ["edit", "store", "pipeline", "report", "commands"];
+    for (path, source) in
+        sources().filter(|(path, _)| generic.iter().any(|module| path.starts_with(module)))
+    {
+        assert!(!source.contains("math_functions"), "{}", path.display());
+    }
+}
