@@ -116,6 +116,9 @@ pub struct Options {
     /// Print nothing unless something changed or failed
     #[arg(short, long, global = true, help_heading = "Output")]
     pub quiet: bool,
+    /// Show every declaration that clashes, and every toolkit in full
+    #[arg(short, long, global = true, help_heading = "Output")]
+    pub verbose: bool,
     /// When to use colour
     #[arg(
         long,

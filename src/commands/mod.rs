@@ -167,7 +167,11 @@ impl Context<'_> {
         let outcomes: Vec<&Outcome> = verdicts.iter().map(|verdict| &verdict.outcome).collect();
         let prints_patch =
             !matches!(job.goal, Goal::Check) && job.destination != Destination::Toolkit;
-        self.reporter.verdicts(&verdicts, prints_patch);
+        self.reporter.verdicts(
+            &verdicts,
+            &advice::next(self.options, job, &outcomes),
+            prints_patch,
+        );
         outcomes
             .iter()
             .map(|outcome| outcome.status())

@@ -44,3 +44,12 @@ impl Advice {
         }
     }
 }
+
+impl std::fmt::Display for Advice {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.advice)?;
+        self.command
+            .iter()
+            .try_for_each(|command| write!(formatter, ": {command}"))
+    }
+}

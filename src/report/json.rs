@@ -192,10 +192,7 @@ pub fn finding(finding: &model::Finding) -> Finding {
             |model::Evidence { line, text }| Evidence { line, text },
         ),
         cause: finding.cause.clone(),
-        fixes: list(&finding.fixes, |fix| match &fix.command {
-            Some(command) => format!("{}: {command}", fix.advice),
-            None => fix.advice.clone(),
-        }),
+        fixes: list(&finding.fixes, ToString::to_string),
         commands: commands(&finding.fixes),
     }
 }

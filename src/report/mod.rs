@@ -13,11 +13,12 @@ use std::io::{self, IsTerminal, Write};
 use anstream::{AutoStream, ColorChoice};
 
 use crate::cli::Options;
-use crate::model::{Effect, Error, Finding, Setup, Status, Verdict};
+use crate::model::{Advice, Effect, Error, Finding, Setup, Status, Verdict};
 use page::Page;
 
 pub struct Reporter {
     quiet: bool,
+    verbose: bool,
     color: ColorChoice,
     /// With `--json`, what will be printed at the end in place of all other results.
     document: Option<RefCell<json::Document>>,
@@ -43,6 +44,7 @@ impl Reporter {
         });
         Self {
             quiet: options.quiet,
+            verbose: options.verbose,
             color,
             document,
             has_failed: Cell::new(false),
@@ -74,16 +76,20 @@ impl Reporter {
     }
 
     /// With `prints_patch`, standard output is kept for the patch, so that it can be saved as one.
-    pub fn verdicts(&self, verdicts: &[Verdict], prints_patch: bool) {
+    /// `next` is the advice for all of them together.
+    pub fn verdicts(&self, verdicts: &[Verdict], next: &[Advice], prints_patch: bool) {
+        let is_list = verdicts.len() > 1 && !(self.verbose || self.quiet || prints_patch);
         for verdict in verdicts {
             self.record(verdict);
             let outcome = &verdict.outcome;
             let mut page = Page::default();
-            if !self.quiet || outcome.status() == Status::ProblemFound {
+            if is_list {
+                toolkit::one_line(&mut page, outcome);
+            } else if !self.quiet || outcome.status() == Status::ProblemFound {
                 if self.has_reported.replace(true) {
                     page.blank();
                 }
-                toolkit::describe(&mut page, verdict);
+                toolkit::describe(&mut page, verdict, self.verbose);
             } else if outcome.has_changed() {
                 toolkit::announce_change(&mut page, outcome);
             }
@@ -98,6 +104,9 @@ impl Reporter {
             if !self.quiet || outcome.has_changed() || outcome.status() != Status::Fine {
                 self.aside(&toolkit::trouble(verdict));
             }
+        }
+        if is_list {
+            self.result(&toolkit::total(verdicts, next));
         }
     }
 

@@ -72,6 +72,15 @@ impl Page {
         self
     }
 
+    /// The first in full, and each alternative on one line.
+    pub fn briefly(&mut self, advice: &[Advice]) -> &mut Self {
+        self.fixes(&advice[..advice.len().min(1)]);
+        for other in advice.iter().skip(1) {
+            self.labelled(NOTE, "help", &other.to_string());
+        }
+        self
+    }
+
     pub fn diff(&mut self, patch: &[u8]) -> &mut Self {
         for line in String::from_utf8_lossy(patch).lines() {
             let style = match line.as_bytes() {

@@ -5,31 +5,69 @@ use anstyle::Style;
 use super::findings;
 use super::page::{BAD, GOOD, NOTE, Page, STRONG, WARNING};
 use crate::fixes::FIXES;
-use crate::model::{Declaration, Effect, Mismatch, Outcome, State, Survey, Verdict};
+use crate::model::{
+    Advice, Comparison, Effect, LibcUsed, Mismatch, Outcome, State, Survey, Verdict,
+};
 use crate::text::counted;
 
 /// Of nvcc's output, when no rule explains it.
 const QUOTED_LINES: usize = 20;
 
-pub fn describe(page: &mut Page, Verdict { outcome, next }: &Verdict) {
+pub fn describe(page: &mut Page, Verdict { outcome, next }: &Verdict, verbose: bool) {
     page.spans(&[(STRONG, &outcome.toolkit().label())]);
-    let libcs = outcome
-        .survey()
-        .into_iter()
-        .flat_map(|survey| &survey.libcs);
-    for (libc, start) in libcs.zip(["compared with", "and, for CMake, with"]) {
-        page.line(&format!("{start} {}", libc.describe()));
+    if let Some(survey) = outcome.survey().filter(|survey| !survey.libcs.is_empty()) {
+        let libcs: Vec<String> = survey.libcs.iter().map(LibcUsed::describe).collect();
+        page.line(&format!(
+            "compared with {}",
+            libcs.join(" and, for CMake, with ")
+        ));
     }
     if let Outcome::Checked(survey, _) = outcome {
-        list_problems(page, survey);
+        list_problems(page, survey, verbose);
     }
     if let Some((style, label, text)) = summary(outcome) {
         page.labelled(style, &label, &text);
     }
     if outcome.error().is_none() {
         proof(page, outcome);
-        page.fixes(next);
+        page.briefly(next);
     }
+}
+
+/// For a list of several toolkits.
+pub fn one_line(page: &mut Page, outcome: &Outcome) {
+    let (style, label, text) =
+        summary(outcome).unwrap_or((BAD, "failed".into(), "see the error".into()));
+    let proof = outcome.proof().map_or("", |proof| {
+        if proof.passed {
+            "; verified"
+        } else {
+            "; nvcc fails"
+        }
+    });
+    page.labelled(
+        style,
+        &label,
+        &format!("{} ({text}{proof})", outcome.toolkit().label()),
+    );
+}
+
+pub fn total(verdicts: &[Verdict], next: &[Advice]) -> Page {
+    let mut counts = std::collections::BTreeMap::<String, usize>::new();
+    for Verdict { outcome, .. } in verdicts {
+        *counts
+            .entry(summary(outcome).map_or("failed".into(), |(_, label, _)| label))
+            .or_default() += 1;
+    }
+    let counts: Vec<String> = counts
+        .iter()
+        .map(|(label, count)| format!("{count} {label}"))
+        .collect();
+    let mut page = Page::default();
+    let text = format!("{} (--verbose shows each in full)", counts.join(", "));
+    page.labelled(STRONG, &counted(verdicts.len(), "toolkit"), &text)
+        .briefly(next);
+    page
 }
 
 /// The one line that `--quiet` leaves.
@@ -63,36 +101,30 @@ pub fn trouble(Verdict { outcome, next }: &Verdict) -> Page {
     page
 }
 
-fn list_problems(
-    page: &mut Page,
-    Survey {
-        comparison, state, ..
-    }: &Survey,
-) {
+fn list_problems(page: &mut Page, survey: &Survey, verbose: bool) {
+    let Comparison { mismatches, damage } = &survey.comparison;
+    let mut remedies = Vec::new();
+    for damage in damage {
+        page.gutter("  -->", &format!("{}: {}", damage.site, damage.cause));
+        remedies.extend(Some(&damage.remedy).filter(|remedy| !remedies.contains(remedy)));
+    }
+    for remedy in remedies {
+        page.gutter("   =", remedy);
+    }
     // Beside damage, the mismatches would point at lines that are right.
-    if *state == State::Mismatched {
-        for mismatch in &comparison.mismatches {
-            describe_mismatch(page.blank(), mismatch);
-        }
+    if survey.state == State::Mismatched && verbose {
+        mismatches
+            .iter()
+            .for_each(|mismatch| describe_mismatch(page.blank(), mismatch, usize::MAX));
         page.blank();
-        if let Some(reach) = comparison.incomplete_edit() {
-            page.labelled(
-                NOTE,
-                "note",
-                &format!("an earlier edit is incomplete: {reach}"),
-            );
-        }
-    } else if *state == State::Damaged {
-        for damage in &comparison.damage {
-            page.blank().problem("error", &damage.cause);
-            page.gutter("  -->", &damage.site.to_string())
-                .gutter("   =", &damage.remedy);
-        }
-        page.blank();
+    } else if survey.state == State::Mismatched {
+        let edited = mismatches.iter().find(|mismatch| mismatch.is_partly_fixed);
+        describe_mismatch(page, edited.unwrap_or(&mismatches[0]), 1);
     }
 }
 
-fn describe_mismatch(page: &mut Page, mismatch: &Mismatch) {
+/// With at most `shown` of the declarations that lack the specifier.
+fn describe_mismatch(page: &mut Page, mismatch: &Mismatch, shown: usize) {
     let place = match &mismatch.libc {
         Some(libc) if mismatch.is_partly_fixed => {
             format!("{libc}, but in only some of CUDA's declarations")
@@ -104,21 +136,12 @@ fn describe_mismatch(page: &mut Page, mismatch: &Mismatch) {
         "error",
         &format!("`{}` is noexcept in {place}", mismatch.reference.name),
     );
-    let (first, others) = mismatch.lacking.split_at(1);
-    for declaration in [&mismatch.reference].into_iter().chain(first) {
+    for declaration in [&mismatch.reference]
+        .into_iter()
+        .chain(mismatch.lacking.iter().take(shown))
+    {
         page.gutter("  -->", &declaration.site.to_string())
             .gutter("   |", &declaration.text);
-    }
-    let short = |Declaration { site, .. }: &Declaration| {
-        format!(
-            "{}:{}",
-            site.file.file_name().unwrap_or_default().display(),
-            site.line
-        )
-    };
-    if !others.is_empty() {
-        let sites: Vec<String> = others.iter().map(short).collect();
-        page.gutter("   =", &format!("also at {}", sites.join(" and ")));
     }
 }
 
@@ -168,7 +191,11 @@ fn summary(outcome: &Outcome) -> Option<(Style, String, String)> {
             "this patch file changes nothing here".to_owned(),
         ),
         _ => {
-            let (style, text) = meaning(outcome.state(), &functions);
+            let (style, mut text) = meaning(outcome.state(), &functions);
+            let edit = survey
+                .filter(|survey| survey.state == State::Mismatched)
+                .and_then(|survey| survey.comparison.incomplete_edit());
+            text.extend(edit.map(|reach| format!("; an earlier edit is incomplete: {reach}")));
             return Some((style, outcome.state().name(), text));
         }
     };

@@ -234,3 +234,30 @@ fn a_header_at_the_size_limit_is_patched_and_reverted() {
     system.tool("revert").exits(0);
     assert_eq!(system.headers(), original);
 }
+
+#[test]
+fn check_takes_twelve_lines_for_one_toolkit_and_one_each_for_several() {
+    let system = System::new();
+    edit(
+        &system.header(H),
+        "cospi(double x);",
+        "cospi(double x) noexcept;",
+    );
+    let lines = |arguments| system.tool(arguments).exits(1).output().lines().count();
+    assert!(lines("check") <= 12 && lines("check --verbose") > 48);
+    for place in ["opt/cuda", "opt/cuda-11", "usr/lib/cuda"] {
+        system.add_toolkit(&format!("{place}/include"));
+    }
+    assert_eq!(lines("check"), 4 + 1 + 2);
+    let report = system
+        .tool("check")
+        .exits(1)
+        .says("4 toolkits: 4 mismatched")
+        .stdout;
+    let mut shell = isolated("/bin/sh");
+    shell.args(["-c", report.lines().last().unwrap()]);
+    shell
+        .env("PATH", Path::new(BINARY).parent().unwrap())
+        .exits(0)
+        .says("4 toolkits: 4 patched");
+}

@@ -6,8 +6,9 @@ use std::fs;
 
 use crate::*;
 
-const VERBS: [&str; 9] = [
+const VERBS: [&str; 10] = [
     "check",
+    "check --verbose",
     "apply --dry-run",
     "apply",
     "apply --quiet",
