@@ -1,44 +1,31 @@
 //! The patch file: checksums, then a unified diff. `docs/formats.md` specifies it.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use diffy::patch_set::{FileOperation, ParseOptions, PatchKind, PatchSet};
 use diffy::{Line, Patch};
 
-use super::{Checksum, History, check_format, diff, stamp};
+use super::{Checksum, History, check_format, stamp};
 use crate::cpp::preprocess::BYTE_ORDER_MARK;
-use crate::model::{Change, Error, Header, Result};
+use crate::model::{Error, Header, Result};
 
-const OPENING: &str = "# cuda-hdrfix patch, format ";
-const CHECKSUM_LABEL: &str = "# sha256 ";
-
-pub fn render(changes: &[Change]) -> Vec<u8> {
-    let mut preamble = format!(
-        "{OPENING}1\n# Use `cuda-hdrfix apply --patch FILE`, or `patch -p1` in \
-         CUDA's include folder.\n"
-    );
-    let mut diffs = Vec::new();
-    for Change { before, after } in changes {
-        let name = before.name;
-        preamble += &format!(
-            "{CHECKSUM_LABEL}{name} before {} after {}\n",
-            Checksum::of(&before.bytes),
-            Checksum::of(after)
-        );
-        diffs.extend_from_slice(format!("--- a/{name}\n+++ b/{name}\n").as_bytes());
-        diff::write_hunks(&mut diffs, &before.bytes, after);
-    }
-    [preamble.into_bytes(), diffs].concat()
-}
+pub(super) const OPENING: &str = "# cuda-hdrfix patch, format ";
+pub(super) const CHECKSUM_LABEL: &str = "# sha256 ";
+pub(super) const FIXES_LABEL: &str = "# fixes: ";
 
 pub struct PatchFile {
+    /// The fixes that a patch of format 2 names. Format 1 has none.
+    pub fixes: Vec<String>,
+    /// From the format line on.
+    text: Vec<u8>,
     pub path: PathBuf,
     allowed: Vec<&'static str>,
     had_crlf: bool,
-    entries: Vec<Entry>,
+    entries: Vec<Record>,
 }
 
-struct Entry {
+struct Record {
     name: &'static str,
     before: Checksum,
     after: Checksum,
@@ -46,7 +33,7 @@ struct Entry {
 }
 
 impl PatchFile {
-    /// `allowed` names the files that it may change.
+    /// `allowed` names the files that a patch of format 1 may change.
     pub fn parse(path: &Path, bytes: &[u8], allowed: Vec<&'static str>) -> Result<Self> {
         let bytes = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
         let mut file = Self {
@@ -54,6 +41,8 @@ impl PatchFile {
             allowed,
             had_crlf: stamp::first_line_ends_in_crlf(bytes),
             entries: Vec::new(),
+            fixes: Vec::new(),
+            text: Vec::new(),
         };
         if bytes.trim_ascii().is_empty() {
             return Err(file.refuse("the patch is empty"));
@@ -74,10 +63,11 @@ impl PatchFile {
         check_format(path, "patch", version)?;
         match version {
             b"1" => {}
-            [b'1', b'\r', ..] => {
+            b"2" => return file.of_format_2(&text),
+            [b'1' | b'2', b'\r', ..] => {
                 return Err(file.refuse("the patch's lines end in a lone CR, not in LF or CRLF"));
             }
-            [b'1', b' ' | b'\t', ..] => {
+            [b'1' | b'2', b' ' | b'\t', ..] => {
                 return Err(file.refuse(
                     "spaces were added at the ends of the patch's lines, as copying from a \
                      terminal does",
@@ -106,7 +96,7 @@ impl PatchFile {
             ) else {
                 return Err(file.refuse(format!("the patch has no checksums for {name}")));
             };
-            file.entries.push(Entry {
+            file.entries.push(Record {
                 diff: patch.to_bytes(),
                 ..checksums.remove(index)
             });
@@ -121,6 +111,73 @@ impl PatchFile {
             }
             None => Ok(file),
         }
+    }
+
+    /// Such a patch is never applied as it stands. The caller works out the fixes that it names,
+    /// and `is` must then find that they give this very patch.
+    fn of_format_2(mut self, text: &[u8]) -> Result<Self> {
+        self.text = text[memchr::memmem::find(text, OPENING.as_bytes()).unwrap_or(0)..].to_vec();
+        let named = text
+            .split(|byte| *byte == b'\n')
+            .find_map(|line| line.strip_prefix(FIXES_LABEL.as_bytes()));
+        let named =
+            named.ok_or_else(|| self.refuse("the patch is of format 2, but names no fixes"))?;
+        self.fixes = String::from_utf8_lossy(named)
+            .split(' ')
+            .map(Into::into)
+            .collect();
+        Ok(self)
+    }
+
+    /// For format 2: where in its base `file` has specifiers once patched. `name` is its path in the patch.
+    pub fn specifiers(&self, name: &Path, file: &Header) -> Result<BTreeSet<usize>> {
+        let after =
+            |start: String| Some(&self.text[memchr::memmem::find(&self.text, start.as_bytes())?..]);
+        let name = name.display();
+        let Some(rest) = after(format!("--- a/{name}\n")) else {
+            return Ok(file.layers()?.offsets);
+        };
+        if after(format!(
+            "{CHECKSUM_LABEL}{name} before {}",
+            Checksum::of(&file.bytes)
+        ))
+        .is_none()
+        {
+            return Err(self.refuse(format!(
+                "the patch is for another toolkit, or {} was edited",
+                file.path.display()
+            )));
+        }
+        let diff =
+            &rest[..memchr::memmem::find(rest, b"\ndiff --git ").map_or(rest.len(), |end| end + 1)];
+        let patch = Patch::from_bytes(diff)
+            .ok()
+            .filter(|patch| fits_exactly(patch, &file.bytes));
+        let patched = patch.and_then(|patch| diffy::apply_bytes(&file.bytes, &patch).ok());
+        let layers = patched
+            .and_then(|bytes| file.with_bytes(bytes).layers().ok())
+            .ok_or_else(|| self.unlike_ours())?;
+        let base = file.layers()?.base.bytes;
+        match layers.offsets.iter().all(|offset| {
+            base.get(..*offset)
+                .is_some_and(|start| start.ends_with(b")"))
+        }) {
+            true => Ok(layers.offsets),
+            false => Err(self.unlike_ours()),
+        }
+    }
+
+    pub fn is(&self, rendered: &[u8]) -> bool {
+        // Mail programs and editors drop the space of an empty context line.
+        let lines = |text| {
+            <[u8]>::split(text, |byte| *byte == b'\n')
+                .map(|line| if line == b" " { &[][..] } else { line })
+        };
+        lines(&self.text).eq(lines(rendered))
+    }
+
+    pub fn unlike_ours(&self) -> Error {
+        self.refuse("the patch has been altered or cut short, or is for another toolkit: it is not what its fixes give here")
     }
 
     /// Undoes what an editor may have done to line ends. The checksums show if that was right.
@@ -141,13 +198,13 @@ impl PatchFile {
         text
     }
 
-    fn checksum_line(&self, line: &[u8]) -> Result<Entry> {
+    fn checksum_line(&self, line: &[u8]) -> Result<Record> {
         let malformed = || self.refuse("a checksum line is malformed or cut short");
         let words: Vec<&[u8]> = line.splitn(6, |byte| *byte == b' ').collect();
         let [path, b"before", before, b"after", after] = words[..] else {
             return Err(malformed());
         };
-        Ok(Entry {
+        Ok(Record {
             name: self.header_name(path, "")?,
             before: Checksum::parse(before).ok_or_else(malformed)?,
             after: Checksum::parse(after).ok_or_else(malformed)?,
@@ -179,7 +236,7 @@ impl PatchFile {
         }
     }
 
-    fn entry(&self, name: &str) -> Option<&Entry> {
+    fn entry(&self, name: &str) -> Option<&Record> {
         self.entries.iter().find(|entry| entry.name == name)
     }
 
@@ -213,8 +270,10 @@ impl PatchFile {
                 return Err(self.not_for(header, &checksum, &entry.before));
             }
             let theirs = self.transform(entry, &ours.base, false)?.layers()?;
-            ours.base
-                .with_specifiers(&(&ours.offsets | &theirs.offsets))
+            let merged = ours
+                .base
+                .with_specifiers(&(&ours.offsets | &theirs.offsets))?;
+            merged.with_block(|block| *block = ours.block)
         })
     }
 
@@ -233,7 +292,7 @@ impl PatchFile {
     fn each_header(
         &self,
         headers: &[Header],
-        change: impl Fn(&Entry, &Header, Checksum) -> Result<Header>,
+        change: impl Fn(&Record, &Header, Checksum) -> Result<Header>,
     ) -> Result<Vec<Header>> {
         if let Some(entry) = self
             .entries
@@ -260,7 +319,7 @@ impl PatchFile {
         ))
     }
 
-    fn transform(&self, entry: &Entry, header: &Header, backwards: bool) -> Result<Header> {
+    fn transform(&self, entry: &Record, header: &Header, backwards: bool) -> Result<Header> {
         let altered = |sign: &str| {
             self.refuse(format!(
                 "the patch has been altered or cut short: the diff of {} {sign}",
@@ -297,6 +356,7 @@ fn differ_only_in_insertions(old: &Header, new: &Header) -> Result<bool> {
     let base = &before.base.bytes;
     let follows_parenthesis = |offset: &usize| base[..*offset].ends_with(b")");
     Ok(*base == after.base.bytes
+        && before.block == after.block
         && after
             .offsets
             .difference(&before.offsets)

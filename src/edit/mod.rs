@@ -1,23 +1,26 @@
 //! Insertions, and the two records of them: the stamp and the patch file.
 
+mod block;
 mod checksum;
 mod diff;
 mod file;
+mod render;
 mod stamp;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::Arc;
 
 use memchr::memmem;
 
 use crate::cpp::preprocess::BYTE_ORDER_MARK;
 use crate::limits;
-use crate::model::{Change, Error, Header, Result};
+use crate::model::{Change, Error, Header, Result, Tree};
+pub use block::Block;
 pub use checksum::Checksum;
-pub use file::{PatchFile, render};
+pub use file::PatchFile;
+pub use render::render;
 pub use stamp::SPECIFIER;
 
 /// The pairs of `before` and `after` that differ.
@@ -27,10 +30,21 @@ pub fn changes(before: &[Header], after: &[Header]) -> Vec<Change> {
         .zip(after)
         .filter(|(before, after)| before.bytes != after.bytes);
     pairs
-        .map(|(before, after)| Change {
-            before: before.clone(),
-            after: Arc::clone(&after.bytes),
-        })
+        .map(|(before, after)| Change::edit(before, after))
+        .collect()
+}
+
+/// What turns the additions `before` into those `after`, in the toolkit at `prefix`.
+pub fn additions(prefix: &Path, before: &Tree, after: &Tree) -> Vec<Change> {
+    let names: BTreeSet<_> = before.keys().chain(after.keys()).collect();
+    let changes = names.into_iter().map(|name| Change {
+        name: "",
+        path: prefix.join(name),
+        before: before.get(name).cloned(),
+        after: after.get(name).cloned(),
+    });
+    changes
+        .filter(|change| change.before != change.after)
         .collect()
 }
 
@@ -39,6 +53,7 @@ pub struct Layers {
     pub base: Header,
     /// Where in `base` the specifiers stood.
     pub offsets: BTreeSet<usize>,
+    pub block: Block,
     pub history: History,
 }
 
@@ -58,6 +73,17 @@ impl Header {
     pub fn with_specifiers(&self, offsets: &BTreeSet<usize>) -> Result<Self> {
         if offsets.is_empty() {
             return Ok(self.clone());
+        }
+        if let Some((found, inner)) = self.around_block()? {
+            let shift = |offset: &usize| {
+                if *offset >= found.range.end {
+                    offset - found.range.len()
+                } else {
+                    *offset
+                }
+            };
+            let inner = inner.with_specifiers(&offsets.iter().map(shift).collect())?;
+            return Ok(found.block.insert(&inner, &found.original));
         }
         let mut patched = Vec::new();
         let mut copied = 0;
@@ -88,12 +114,63 @@ impl Header {
         Ok(self.with_bytes(patched))
     }
 
+    /// With its block as `change` leaves it. A file that has none starts from an empty one.
+    pub fn with_block(&self, change: impl FnOnce(&mut Block)) -> Result<Self> {
+        let (mut block, original, inner) = match self.around_block()? {
+            Some((found, inner)) => (found.block, found.original, inner),
+            None => (
+                Block::default(),
+                Checksum::of(&self.layers()?.base.bytes),
+                self.clone(),
+            ),
+        };
+        let before = block.clone();
+        change(&mut block);
+        Ok(if block == before {
+            self.clone()
+        } else {
+            block.insert(&inner, &original)
+        })
+    }
+
+    /// Its block, and the file without that.
+    fn around_block(&self) -> Result<Option<(block::Found, Self)>> {
+        Ok(block::find(self)?.map(|found| {
+            let inner = [
+                &self.bytes[..found.range.start],
+                &self.bytes[found.range.end..],
+            ]
+            .concat();
+            (found, self.with_bytes(inner))
+        }))
+    }
+
     pub fn layers(&self) -> Result<Layers> {
+        let Some((found, inner)) = self.around_block()? else {
+            return self.format_1_layers();
+        };
+        let mut layers = inner.format_1_layers()?;
+        if matches!(layers.history, History::NeverPatched | History::Patched) {
+            let is_original = found.original == Checksum::of(&layers.base.bytes);
+            layers.history = if is_original {
+                History::Patched
+            } else {
+                History::EditedSince
+            };
+        }
+        Ok(Layers {
+            block: found.block,
+            ..layers
+        })
+    }
+
+    fn format_1_layers(&self) -> Result<Layers> {
         let stamp = stamp::find(self)?;
         if stamp.is_none() && memmem::find(&self.bytes, SPECIFIER.as_bytes()).is_none() {
             return Ok(Layers {
                 base: self.clone(),
                 offsets: BTreeSet::new(),
+                block: Block::default(),
                 history: History::NeverPatched,
             });
         }
@@ -116,6 +193,7 @@ impl Header {
         Ok(Layers {
             base: self.with_bytes(base),
             offsets,
+            block: Block::default(),
             history,
         })
     }
@@ -136,11 +214,11 @@ fn check_format(path: &Path, record: &str, text: &[u8]) -> Result<()> {
         .count();
     match &text[..digits] {
         // With no number the record is malformed, which its reader goes on to report.
-        b"1" | b"" => Ok(()),
+        b"1" | b"2" | b"" => Ok(()),
         version => Err(Error::in_file(
             path,
             format!(
-                "the {record} has format {}, and this cuda-hdrfix knows only format 1",
+                "the {record} has format {}, and this cuda-hdrfix knows only formats 1 and 2",
                 version.escape_ascii()
             ),
             "install a newer cuda-hdrfix",

@@ -72,7 +72,11 @@ pub fn find(header: &Header) -> Result<Option<Stamp>> {
         (Some(_), Some(second)) => (second, "this is a second cuda-hdrfix stamp"),
         (None, _) => (start, "the cuda-hdrfix stamp has been altered or cut short"),
     };
+    Err(altered(header, offset, cause))
+}
+
+pub fn altered(header: &Header, offset: usize, cause: &str) -> Error {
     let line = memchr_iter(b'\n', &header.bytes[..offset]).count() + 1;
     let help = "reinstall the toolkit, or delete the lines from there to `end of cuda-hdrfix stamp` and revert with `--force`";
-    Err(Error::at_line(&header.path, line, cause, help))
+    Error::at_line(&header.path, line, cause, help)
 }

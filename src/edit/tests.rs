@@ -3,8 +3,8 @@ use std::path::Path;
 
 use proptest::prelude::*;
 
-use super::{History, PatchFile, changes, render};
-use crate::model::Header;
+use super::{Block, History, PatchFile, changes, render};
+use crate::model::{Header, Toolkit};
 use crate::seeded;
 
 /// Bytes with every kind of line end, and many equal lines for a diff to go astray on.
@@ -54,10 +54,35 @@ fn round_trips(original: Header, chosen: u64) -> Result<(), TestCaseError> {
         (&original.bytes, &offsets, History::Patched)
     );
 
+    // A block may come before the specifiers or after them, and in a header or a profile.
+    for name in [original.name, "nvcc.profile"] {
+        let original = Header {
+            name,
+            ..original.clone()
+        };
+        let section =
+            |block: &mut Block| drop(block.sections.insert("one".into(), "a: b\n".into()));
+        let blocked = original.with_block(section).unwrap();
+        let mut both = blocked.clone();
+        if name != "nvcc.profile" {
+            let shift = blocked.bytes.len() - original.bytes.len();
+            both = blocked
+                .with_specifiers(&offsets.iter().map(|offset| offset + shift).collect())
+                .unwrap();
+            prop_assert_eq!(&both.layers().unwrap().offsets, &offsets);
+        }
+        let layers = both.layers().unwrap();
+        prop_assert_eq!(
+            (&layers.base.bytes, layers.history),
+            (&original.bytes, History::Patched)
+        );
+        prop_assert_eq!(&layers.block.sections["one"], "a: b\n");
+    }
+
     let (before, after) = ([original], [patched]);
     let file = PatchFile::parse(
         Path::new("fix.patch"),
-        &render(&changes(&before, &after)),
+        &render(&Toolkit::default(), &changes(&before, &after), &[]),
         vec![before[0].name],
     )
     .unwrap();

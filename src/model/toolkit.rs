@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Toolkit {
     pub include_dir: PathBuf,
     /// With links resolved, so it identifies the toolkit.
@@ -55,6 +55,28 @@ impl Toolkit {
         self.prefix().join("bin/nvcc")
     }
 
+    /// One of its paths, from its prefix. `crt` may be a link that leads elsewhere.
+    pub fn relative(&self, path: &Path) -> PathBuf {
+        let path = match path.strip_prefix(&self.crt) {
+            Ok(name) => self.include_dir.join("crt").join(name),
+            Err(_) => path.to_owned(),
+        };
+        path.strip_prefix(self.prefix())
+            .unwrap_or(&path)
+            .components()
+            .collect()
+    }
+
+    /// `1208` for CUDA 12.8.
+    pub fn release_number(&self) -> Option<u32> {
+        let (major, minor) = self.version.as_ref()?.split_once('.')?;
+        major
+            .parse::<u32>()
+            .ok()?
+            .checked_mul(100)?
+            .checked_add(minor.parse().ok()?)
+    }
+
     /// `CUDA 12.8 in /usr/local/cuda-12.8/include`
     pub fn label(&self) -> String {
         let version = self
@@ -84,11 +106,52 @@ impl Header {
     }
 }
 
-/// A header and what it is to become.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Entry {
+    File(Arc<[u8]>),
+    Link(PathBuf),
+}
+
+impl Entry {
+    pub fn text(text: impl Into<Vec<u8>>) -> Self {
+        Self::File(text.into().into())
+    }
+
+    /// Of a link, its target.
+    pub fn bytes(&self) -> &[u8] {
+        match self {
+            Self::File(bytes) => bytes,
+            Self::Link(target) => target.as_os_str().as_encoded_bytes(),
+        }
+    }
+
+    pub fn is_script(&self) -> bool {
+        matches!(self, Self::File(bytes) if bytes.starts_with(b"#!"))
+    }
+}
+
+/// Files and links, by their path within some folder.
+pub type Tree = std::collections::BTreeMap<PathBuf, Entry>;
+
+/// What stands at a path, and what is to stand there. `None` is nothing.
 #[derive(Clone, Debug)]
 pub struct Change {
-    pub before: Header,
-    pub after: Arc<[u8]>,
+    /// That of the `Header`, or empty for something that a fix adds.
+    pub name: &'static str,
+    pub path: PathBuf,
+    pub before: Option<Entry>,
+    pub after: Option<Entry>,
+}
+
+impl Change {
+    pub fn edit(before: &Header, after: &Header) -> Self {
+        Self {
+            name: before.name,
+            path: before.path.clone(),
+            before: Some(Entry::File(before.bytes.clone())),
+            after: Some(Entry::File(after.bytes.clone())),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

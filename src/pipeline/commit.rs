@@ -26,10 +26,7 @@ impl Pipeline<'_> {
                 let links = toolkit
                     .links_leading_to(&self.root, &plan.files)
                     .into_iter();
-                let copies = links.map(|before| Change {
-                    after: before.bytes.clone(),
-                    before,
-                });
+                let copies = links.map(|link| Change::edit(&link, &link));
                 copies.chain(plan.changes.clone()).collect()
             }
             _ => plan.changes.clone(),
@@ -37,9 +34,11 @@ impl Pipeline<'_> {
         Ok(match destination {
             Destination::PatchFile(_) if changes.is_empty() => Effect::NothingToGenerate,
             _ if changes.is_empty() => Effect::Nothing,
-            Destination::DryRun => Effect::Proposed(edit::render(&changes), plan.state),
+            Destination::DryRun => {
+                Effect::Proposed(edit::render(toolkit, &changes, &[]), plan.state)
+            }
             Destination::PatchFile(output) => {
-                let patch = edit::render(&changes);
+                let patch = edit::render(toolkit, &changes, &[]);
                 output.map_or(Ok(()), |path| store::write_output(path, &patch))?;
                 Effect::Generated(patch, output.map(Into::into))
             }
@@ -49,7 +48,7 @@ impl Pipeline<'_> {
                 &self.release(toolkit),
             )?),
             Destination::Toolkit => {
-                store::replace(&self.root, &toolkit.crt, &changes)?;
+                store::replace(&self.root, &changes)?;
                 Effect::Written(plan.state)
             }
         })

@@ -70,7 +70,7 @@ impl Pipeline<'_> {
                     || plan
                         .changes
                         .iter()
-                        .any(|change| place.contains(change.before.name))
+                        .any(|change| place.contains(change.name))
             })
         };
         (before.passed || blames_edits(after) && !blames_edits(&before)).then(|| {

@@ -9,12 +9,12 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use super::tree::{self, Entry, Tree};
+use super::tree::{self};
 use super::write_error;
 use crate::host::nvcc_flags::{OVERLAY_PREFIX, is_shell_syntax};
 use crate::host::overlay::{IDENTITY, identity};
 use crate::host::variable;
-use crate::model::{Error, Header, Result, Toolkit};
+use crate::model::{Entry, Error, Header, Result, Toolkit, Tree};
 
 const ENTRY_HEADER: &str = "cuda_runtime.h";
 

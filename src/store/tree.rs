@@ -1,30 +1,16 @@
 //! A folder of files and links that is made to match a description.
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
 use crate::edit::Checksum;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Entry {
-    File(Arc<[u8]>),
-    Link(PathBuf),
-}
-
-/// By path within the folder.
-pub type Tree = BTreeMap<PathBuf, Entry>;
+use crate::model::{Entry, Tree};
 
 pub fn checksum(tree: &Tree) -> Checksum {
     let mut key = Vec::new();
     for (name, entry) in tree {
-        let content = match entry {
-            Entry::File(bytes) => bytes,
-            Entry::Link(target) => target.as_os_str().as_encoded_bytes(),
-        };
-        key.extend([name.as_os_str().as_encoded_bytes(), content, b""].join(&0));
+        key.extend([name.as_os_str().as_encoded_bytes(), entry.bytes(), b""].join(&0));
     }
     Checksum::of(&key)
 }
@@ -55,7 +41,11 @@ pub fn fill(folder: &Path, tree: &Tree) -> io::Result<()> {
                 std::fs::create_dir_all(parent)?;
                 // The umask takes its part off this.
                 let mut file = beside
-                    .permissions(PermissionsExt::from_mode(0o666))
+                    .permissions(PermissionsExt::from_mode(if entry.is_script() {
+                        0o777
+                    } else {
+                        0o666
+                    }))
                     .tempfile_in(parent)?;
                 file.write_all(bytes)?;
                 file.into_temp_path()

@@ -136,8 +136,8 @@ fn a_bad_patch_is_refused_with_the_reason() {
         (without("#"), "checksums"),
         (without("# sha256"), "no checksums"),
         (
-            patch.replace("format 1\n# Use", "format 2\n# Use"),
-            "format 2",
+            patch.replace("format 1\n# Use", "format 3\n# Use"),
+            "format 3",
         ),
         (patch.replace("throw()", "throw(int)"), "altered"),
         (patch.replace("@@ -18,", "@@ -17,"), "altered"),
