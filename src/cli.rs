@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueHint};
 
 const AFTER_HELP: &str = "\
-Start with `cuda-hdrfix check`. Then run `cuda-hdrfix apply`, which `cuda-hdrfix revert` undoes.
+Start with `cuda-hdrfix fix`, which `cuda-hdrfix revert` undoes. `cuda-hdrfix check` only looks.
 
 Exit status: 0 fine, done or nothing to do; 1 check, doctor or explain found a problem; 2 could not do the job.";
 
-/// Fix nvcc's "exception specification is incompatible" errors on a newer glibc, reversibly
+/// Make nvcc build again on a newer glibc and gcc, reversibly
 #[derive(Debug, Parser)]
 #[command(name = "cuda-hdrfix", version, after_help = AFTER_HELP, max_term_width = 100)]
 pub struct Cli {
@@ -22,26 +22,38 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
+    /// Make nvcc build, with as little change as that takes, and prove it first
+    Fix(Fix),
     /// Report where CUDA's math headers and the C library disagree; never writes
     Check(Verify),
-    /// Patch CUDA's math headers to agree with the C library
+    /// Patch CUDA's math headers to agree with the C library; needs no compiler
     Apply(Apply),
-    /// Restore the original bytes of patched headers
+    /// Restore the original bytes of patched files, and remove what was added
     Revert(Revert),
     /// Write a checksummed patch for one toolkit
     Generate {
         /// Write to this file instead of standard output
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
+        #[command(flatten)]
+        with: With,
     },
     /// Run a build on fixed headers, leaving the toolkit untouched; needs no root
     Exec {
         /// The command and its arguments
         #[arg(required = true, trailing_var_arg = true, value_hint = ValueHint::CommandWithArguments)]
         command: Vec<OsString>,
+        #[command(flatten)]
+        consent: Consent,
     },
     /// The same for a whole shell: eval "$(cuda-hdrfix env)"
-    Env,
+    Env {
+        /// The language to print
+        #[arg(long, value_name = "NAME", default_value = "sh")]
+        shell: Shell,
+        #[command(flatten)]
+        consent: Consent,
+    },
     /// Look for a broken CUDA set-up before a build
     Doctor,
     /// Name the cause of a failed build: make 2>&1 | cuda-hdrfix explain
@@ -49,6 +61,45 @@ pub enum Command {
         /// The build's output [default: standard input]
         log: Option<PathBuf>,
     },
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub enum Shell {
+    #[value(aliases = ["bash", "zsh"])]
+    Sh,
+    Fish,
+    #[value(alias = "tcsh")]
+    Csh,
+    Modulefile,
+}
+
+#[derive(Debug, Args)]
+pub struct Consent {
+    /// If no supported gcc is installed, let nvcc use a newer one, which NVIDIA does not support
+    #[arg(long)]
+    pub allow_unsupported_compiler: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct With {
+    /// Add this fix too; repeatable
+    #[arg(long = "with", value_name = "ID", value_delimiter = ',', value_parser = crate::fixes::FIXES.map(|fix| fix.id))]
+    pub ids: Vec<String>,
+}
+
+#[derive(Debug, Args)]
+pub struct Fix {
+    /// Prove the plan and print it with its diff, but change nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    #[command(flatten)]
+    pub consent: Consent,
+    /// Leave the toolkit as it is, and make DIR a fixed twin of it; needs no root
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub into: Option<PathBuf>,
+    /// Give up on a test build after this long
+    #[arg(long, value_name = "SECONDS", default_value_t = 300)]
+    pub verify_timeout: u32,
 }
 
 #[derive(Debug, Args)]
@@ -72,8 +123,13 @@ pub struct Apply {
     #[arg(long)]
     pub dry_run: bool,
     /// Apply this patch file instead of working out the edits; `-` is standard input
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["ids", "config"])]
     pub patch: Option<PathBuf>,
+    #[command(flatten)]
+    pub with: With,
+    /// Add the fixes that this file lists, if it exists; the package hooks give theirs
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
     #[command(flatten)]
     pub verify: Verify,
 }
@@ -101,7 +157,7 @@ pub struct Options {
     /// Take the C library's headers from this sysroot
     #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub sysroot: Option<PathBuf>,
-    /// Take them from this host compiler's include path, and verify with it
+    /// Take them from this host compiler's include path, and verify with it; fix makes it nvcc's default
     #[arg(long, global = true, value_name = "CXX", value_hint = ValueHint::CommandName)]
     pub ccbin: Option<PathBuf>,
     /// Work on the system under DIR: standard places only, environment ignored, no program run

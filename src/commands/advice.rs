@@ -2,15 +2,21 @@
 
 use std::path::Path;
 
-use crate::cli::Options;
-use crate::model::{Advice, Effect, ErrorKind, LibcSource, Outcome, State, Survey};
-use crate::pipeline::{Goal, Job};
+use super::Context;
+use crate::fixes::{NEWER_GCC, NOEXCEPT};
+use crate::host::distribution;
+use crate::host::overlay::Origin;
+use crate::model::{Advice, Done, Effect, ErrorKind, LibcSource, Made, Outcome, State, Survey};
+use crate::pipeline::{Destination, Goal, Job};
 use crate::store;
 use crate::text::quote;
 
-/// For several outcomes, the advice for the first that has any, which also names the toolkits of
+const CONSENT: &str = " --allow-unsupported-compiler";
+const HOOKS_FILE: &str = "/etc/cuda-hdrfix/hooks.conf";
+
+/// For several outcomes, the advice for the worst that has any, which also names the toolkits of
 /// the others that ended alike.
-pub fn next(options: &Options, job: Job, outcomes: &[&Outcome]) -> Vec<Advice> {
+pub(super) fn next(context: &Context, job: Job, outcomes: &[&Outcome]) -> Vec<Advice> {
     let situation = |outcome: &Outcome| {
         (
             outcome.state(),
@@ -20,80 +26,262 @@ pub fn next(options: &Options, job: Job, outcomes: &[&Outcome]) -> Vec<Advice> {
     };
     let mut outcomes = outcomes.to_vec();
     outcomes.sort_by_key(|outcome| std::cmp::Reverse(outcome.status()));
-    let mut all = outcomes.iter().map(|outcome| {
-        let alike = outcomes
-            .iter()
-            .filter(|other| situation(other) == situation(outcome));
-        let surveys = alike.filter_map(|other| other.survey()).collect();
-        Commands { options, surveys }.after(job, outcome)
-    });
+    let mut all = outcomes
+        .iter()
+        .filter(|outcome| outcome.survey().is_some())
+        .map(|outcome| {
+            let alike = outcomes
+                .iter()
+                .filter(|other| situation(other) == situation(outcome));
+            let surveys = alike.filter_map(|other| other.survey()).collect();
+            Commands {
+                context,
+                job,
+                surveys,
+            }
+            .after(outcome)
+        });
     all.find(|advice| !advice.is_empty()).unwrap_or_default()
 }
 
 struct Commands<'a> {
-    options: &'a Options,
+    context: &'a Context<'a>,
+    job: Job<'a>,
+    /// Never empty.
     surveys: Vec<&'a Survey>,
 }
 
 impl Commands<'_> {
-    fn after(&self, job: Job, outcome: &Outcome) -> Vec<Advice> {
-        let writing = |advice: &str, verb| Advice::run(advice, self.line(verb, self.needs_sudo()));
-        let exec = Advice::run(
-            "or leave the toolkit as it is, and build through exec",
-            self.line("exec", false) + " -- make",
-        );
-        let exec = Some(exec).filter(|_| self.surveys.len() == 1);
-        let is_reverting = matches!(job.goal, Goal::Revert { .. } | Goal::RevertPatch(_));
-        let (first, second) = match (outcome, outcome.state()) {
-            (Outcome::Refused(.., error), _) => match error.kind {
-                ErrorKind::Denied | ErrorKind::ReadOnly => {
-                    let when = if error.kind == ErrorKind::Denied {
-                        ""
-                    } else {
-                        "once it is writable, "
-                    };
-                    let again = self.line(&verb_of(job.goal), true);
-                    (
-                        Advice::run(format!("{when}with root"), again),
-                        exec.filter(|_| !is_reverting),
-                    )
-                }
-                ErrorKind::EditedSince => (
-                    writing(
-                        "or remove only what cuda-hdrfix inserted, and keep the edits",
-                        "revert --force",
-                    ),
-                    None,
-                ),
-                _ => return Vec::new(),
-            },
-            (Outcome::Done(_, _, Effect::Written(_), None), State::Patched) if !is_reverting => {
-                (writing("to undo this", "revert"), None)
+    fn after(&self, outcome: &Outcome) -> Vec<Advice> {
+        let is_reverting = matches!(self.job.goal, Goal::Revert { .. } | Goal::RevertPatch(_));
+        let advice = match (outcome, outcome.state()) {
+            (Outcome::Refused(.., error), _) => return self.after_refusal(error.kind),
+            (
+                Outcome::Done(Done {
+                    effect: Effect::Twin(folder, _),
+                    ..
+                }),
+                _,
+            ) => {
+                let command = format!("export CUDA_HOME={0} PATH={0}/bin:\"$PATH\"", quote(folder));
+                return vec![Advice::run("to build with it", command)];
             }
-            (Outcome::Checked(..) | Outcome::Done(_, None, _, Some(_)), State::Mismatched) => (
-                writing(
+            (
+                Outcome::Done(
+                    done @ Done {
+                        effect: Effect::Written(_),
+                        shortfall: None,
+                        ..
+                    },
+                ),
+                State::Patched,
+            ) if !is_reverting => [self.writing("to undo this", "revert")]
+                .into_iter()
+                .chain(self.keep_through_upgrades(&done.made))
+                .collect(),
+            (
+                Outcome::Checked(..)
+                | Outcome::Done(Done {
+                    proof: None,
+                    shortfall: Some(_),
+                    ..
+                }),
+                State::Mismatched,
+            ) => {
+                let apply = self.writing(
                     "patch the headers (add --dry-run to see the change first)",
                     "apply",
-                ),
-                exec.filter(|_| !self.is_writable()),
-            ),
-            (Outcome::Checked(..) | Outcome::Done(_, _, Effect::Nothing, _), State::Masked) => (
-                writing(
+                );
+                [apply]
+                    .into_iter()
+                    .chain(self.exec().filter(|_| !self.is_writable()))
+                    .collect()
+            }
+            (
+                Outcome::Checked(..)
+                | Outcome::Done(Done {
+                    effect: Effect::Nothing,
+                    ..
+                }),
+                State::Masked,
+            ) => {
+                vec![self.writing(
                     "if you build with clang as host compiler, patch it by name",
                     "apply",
-                ),
-                None,
-            ),
+                )]
+            }
             (_, State::Shadowed) => {
                 let command = format!("eval \"$({})\"", self.line("env", false));
-                (
-                    Advice::run("set this shell up for this toolkit", command),
-                    None,
-                )
+                return vec![Advice::run("set this shell up for this toolkit", command)];
             }
-            _ => return Vec::new(),
+            (_, State::Stale) => return Vec::from_iter(self.refresh_twin()),
+            _ => Vec::new(),
         };
-        [first].into_iter().chain(second).collect()
+        let mut needs = self.surveys.iter().flat_map(|survey| &survey.needs);
+        if !needs.any(|need| need.fix != NOEXCEPT.id)
+            || matches!(outcome.effect(), Effect::Generated(..))
+        {
+            return advice;
+        }
+        let fix = match self.context.options.root {
+            Some(_) => Advice::run(
+                "to make nvcc build, run this inside that system",
+                "cuda-hdrfix fix",
+            ),
+            None => self.writing("make nvcc build, and prove it", "fix"),
+        };
+        [fix]
+            .into_iter()
+            .chain(advice.into_iter().take(1))
+            .collect()
+    }
+
+    fn after_refusal(&self, kind: ErrorKind) -> Vec<Advice> {
+        let without_root = match self.job.goal {
+            _ if matches!(self.job.destination, Destination::Twin(_)) => {
+                return self.other_compilers(kind);
+            }
+            Goal::Build { .. } => Some(Advice::run(
+                "or leave the toolkit as it is, and make a fixed twin",
+                self.line(&self.verb(), false) + " --into ~/cuda-fixed",
+            )),
+            Goal::Revert { .. } | Goal::RevertPatch(_) => None,
+            _ => self.exec(),
+        };
+        let when = match kind {
+            ErrorKind::Denied => "with root",
+            ErrorKind::ReadOnly => "once it is writable, with root",
+            ErrorKind::EditedSince => {
+                return vec![self.writing(
+                    "or remove only what cuda-hdrfix inserted, and keep the edits",
+                    "revert --force",
+                )];
+            }
+            _ => return self.other_compilers(kind),
+        };
+        [Advice::run(when, self.line(&self.verb(), true))]
+            .into_iter()
+            .chain(without_root)
+            .collect()
+    }
+
+    fn other_compilers(&self, kind: ErrorKind) -> Vec<Advice> {
+        let Some(limit) = self.surveys[0]
+            .layout
+            .gcc_limit
+            .filter(|_| kind == ErrorKind::NoCompiler)
+        else {
+            return Vec::new();
+        };
+        let again = |options: &str| match self.job.destination {
+            Destination::Twin(folder) => format!(
+                "{} --into {}",
+                self.line(&format!("fix{options}"), false),
+                quote(folder)
+            ),
+            _ => self.line(&format!("fix{options}"), self.needs_sudo()),
+        };
+        let sudo = if rustix::process::geteuid().is_root() {
+            ""
+        } else {
+            "sudo "
+        };
+        let installed = self.surveys[0]
+            .compiler
+            .as_ref()
+            .and_then(|compiler| compiler.substitutes.first());
+        let install = match (
+            installed.filter(|_| self.job.request.ccbin.is_some()),
+            distribution::install_gcc(&self.context.pipeline.root, limit),
+        ) {
+            (Some(program), _) => Advice::say(format!(
+                "{} is supported; name it with --ccbin",
+                program.display()
+            )),
+            (None, Some(command)) => Advice::run(
+                "install a supported compiler, then run fix again",
+                format!("{sudo}{command}"),
+            ),
+            (None, None) => Advice::run(
+                "no package of a supported compiler is known for this distribution; conda-forge has one",
+                format!(
+                    "micromamba create -y -p ~/gcc-{limit} -c conda-forge gxx_linux-64={limit} && {}",
+                    again(&format!(
+                        " --ccbin ~/gcc-{limit}/bin/x86_64-conda-linux-gnu-g++"
+                    ))
+                ),
+            ),
+        };
+        let bridge = Advice::run(
+            "or bridge to this gcc, a pairing that NVIDIA does not support",
+            again(CONSENT),
+        );
+        let may_offer = matches!(
+            self.job.goal,
+            Goal::Build {
+                allow_unsupported: false,
+                ..
+            }
+        );
+        [install]
+            .into_iter()
+            .chain(may_offer.then_some(bridge))
+            .collect()
+    }
+
+    /// An upgrade of CUDA erases the stamps, and the hooks by themselves bring back only the specifiers.
+    fn keep_through_upgrades(&self, made: &[Made]) -> Option<Advice> {
+        let listed = std::fs::read_to_string(HOOKS_FILE).unwrap_or_default();
+        let lines = made
+            .iter()
+            .filter(|made| made.fix != NOEXCEPT.id)
+            .map(|made| format!("with {}", made.fix));
+        let lines: Vec<String> = lines
+            .filter(|line| !listed.lines().any(|listed| listed.trim() == line))
+            .map(quote)
+            .collect();
+        let has_hooks = Path::new(HOOKS_FILE).parent().is_some_and(Path::exists)
+            && self.context.options.root.is_none();
+        let sudo = if rustix::process::geteuid().is_root() {
+            ""
+        } else {
+            "sudo "
+        };
+        let command = format!(
+            "printf '%s\\n' {} | {sudo}tee -a {HOOKS_FILE}",
+            lines.join(" ")
+        );
+        (has_hooks && !lines.is_empty())
+            .then(|| Advice::run("to keep this through upgrades", command))
+    }
+
+    fn refresh_twin(&self) -> Option<Advice> {
+        let (twin, survey) = (self.surveys[0].toolkit.prefix(), self.surveys[0]);
+        let consent = if survey.present.contains(NEWER_GCC.id) {
+            CONSENT
+        } else {
+            ""
+        };
+        let command = format!(
+            "cuda-hdrfix fix{consent} --cuda {} --into {}",
+            quote(Origin::read(twin)?.include_dir),
+            quote(twin)
+        );
+        Some(Advice::run("make it again", command))
+    }
+
+    fn writing(&self, advice: &str, verb: &str) -> Advice {
+        Advice::run(advice, self.line(verb, self.needs_sudo()))
+    }
+
+    fn exec(&self) -> Option<Advice> {
+        let command = self.line("exec", false) + " -- make";
+        (self.surveys.len() == 1).then(|| {
+            Advice::run(
+                "or leave the toolkit as it is, and build through exec",
+                command,
+            )
+        })
     }
 
     fn is_writable(&self) -> bool {
@@ -113,35 +301,35 @@ impl Commands<'_> {
             .ok()
             .filter(|program| with_sudo && !program.starts_with("/usr/bin"));
         let sudo = if with_sudo { "sudo " } else { "" };
-        let mut options: Vec<(&str, &Path)> =
-            Vec::from_iter(self.options.root.as_deref().map(|root| ("--root", root)));
+        let mut options: Vec<(&str, &Path)> = Vec::from_iter(
+            self.context
+                .options
+                .root
+                .as_deref()
+                .map(|root| ("--root", root)),
+        );
         let toolkits = self
             .surveys
             .iter()
             .take(if verb == "env" { 1 } else { usize::MAX });
         options.extend(toolkits.map(|survey| ("--cuda", &*survey.toolkit.include_dir)));
-        // A patch for the newest C library serves the others too.
-        let libcs = self
-            .surveys
-            .iter()
-            .flat_map(|survey| &survey.libcs)
-            .filter(|_| !verb.starts_with("revert"));
-        options.extend(
-            libcs
-                .rev()
-                .max_by_key(|libc| &libc.version)
-                .and_then(|libc| match &libc.source {
-                    LibcSource::Sysroot(folder) => Some(("--sysroot", &**folder)),
-                    LibcSource::Compiler(compiler) => Some(
-                        compiler
-                            .sysroot()
-                            .map_or(("--ccbin", &*compiler.program), |folder| {
-                                ("--sysroot", folder)
-                            }),
-                    ),
-                    _ => None,
-                }),
-        );
+        if verb.starts_with("fix") {
+            // For `fix`, naming a compiler makes it the default, so only the user's own choice is repeated.
+            let given = [
+                (
+                    "--ccbin",
+                    self.job.request.ccbin.filter(|_| !verb.contains("--ccbin")),
+                ),
+                ("--sysroot", self.job.request.sysroot),
+            ];
+            options.extend(
+                given
+                    .into_iter()
+                    .filter_map(|(name, path)| Some((name, path?))),
+            );
+        } else if !verb.starts_with("revert") {
+            options.extend(self.newest_libc());
+        }
         let options: String = options
             .iter()
             .map(|(name, path)| format!(" {name} {}", quote(path)))
@@ -151,15 +339,36 @@ impl Commands<'_> {
             program.map_or("cuda-hdrfix".to_owned(), quote)
         )
     }
-}
 
-/// As it would be typed again.
-fn verb_of(goal: Goal) -> String {
-    match goal {
-        Goal::Check | Goal::Mend { .. } => "apply".to_owned(),
-        Goal::Revert { force: false } => "revert".to_owned(),
-        Goal::Revert { force: true } => "revert --force".to_owned(),
-        Goal::ApplyPatch(patch) => format!("apply --patch {}", quote(&patch.path)),
-        Goal::RevertPatch(patch) => format!("revert --patch {}", quote(&patch.path)),
+    /// The option that names it. A patch for that one serves the others too.
+    fn newest_libc(&self) -> Option<(&str, &Path)> {
+        let libcs = self.surveys.iter().flat_map(|survey| &survey.libcs);
+        match &libcs.rev().max_by_key(|libc| &libc.version)?.source {
+            LibcSource::Sysroot(folder) => Some(("--sysroot", folder)),
+            LibcSource::Compiler(compiler) => Some(
+                compiler
+                    .sysroot()
+                    .map_or(("--ccbin", &*compiler.program), |folder| {
+                        ("--sysroot", folder)
+                    }),
+            ),
+            _ => None,
+        }
+    }
+
+    /// As it would be typed again.
+    fn verb(&self) -> String {
+        match self.job.goal {
+            Goal::Check => "check".to_owned(),
+            Goal::Mend { with, .. } => with
+                .iter()
+                .fold("apply".to_owned(), |verb, fix| verb + " --with " + fix.id),
+            Goal::Build {
+                allow_unsupported, ..
+            } => format!("fix{}", if allow_unsupported { CONSENT } else { "" }),
+            Goal::Revert { force } => format!("revert{}", if force { " --force" } else { "" }),
+            Goal::ApplyPatch(patch) => format!("apply --patch {}", quote(&patch.path)),
+            Goal::RevertPatch(patch) => format!("revert --patch {}", quote(&patch.path)),
+        }
     }
 }

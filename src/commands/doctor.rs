@@ -1,4 +1,4 @@
-use super::{CHECK, Context};
+use super::Context;
 use crate::model::{Result, Setup, Status, Verdict};
 use crate::{diagnose, fixes};
 
@@ -11,7 +11,7 @@ pub(super) fn run(context: &Context) -> Result<Status> {
         context.toolkits_are_named(),
         context.options.ccbin.as_deref(),
     );
-    let check = |toolkit| context.verdict(toolkit, CHECK);
+    let check = |toolkit| context.verdict(toolkit, context.check);
     let checked: Vec<Verdict> = setup.toolkits.iter().map(check).collect();
     context.reporter.setup(&setup, &checked);
     found?;

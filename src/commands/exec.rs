@@ -1,18 +1,19 @@
 //! `exec` and `env`: building on an overlay, with the toolkit untouched.
 
 use std::ffi::OsString;
-use std::os::unix::ffi::OsStrExt;
+
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 use super::{Context, forgives};
+use crate::cli::{Consent, Shell};
 use crate::host;
-use crate::host::nvcc_flags::{self, VARIABLE};
-use crate::model::{Effect, Error, Result, Status, Toolkit};
+use crate::host::nvcc_flags::{self, CCBIN_VARIABLE, VARIABLE};
+use crate::model::{Effect, Error, Outcome, Overlay, Result, Status, Toolkit};
 use crate::pipeline::{Destination, Goal, Job};
 
-pub(super) fn run(context: &Context, words: &[OsString]) -> Result<Status> {
-    let flags = new_flags(context, words)?;
+pub(super) fn run(context: &Context, words: &[OsString], consent: &Consent) -> Result<Status> {
+    let variables = variables(context, words, consent)?;
     let cannot_run = |error: &dyn std::fmt::Display| {
         let help = "put the build command after `--`, as in `cuda-hdrfix exec -- make`";
         Error::in_file(
@@ -22,57 +23,90 @@ pub(super) fn run(context: &Context, words: &[OsString]) -> Result<Status> {
         )
     };
     which::which(&words[0]).map_err(|error| cannot_run(&error))?;
-    context
-        .reporter
-        .environment(VARIABLE, flags.as_deref(), b"");
+    context.reporter.environment(&variables, None);
     context.reporter.finish();
     let mut command = Command::new(&words[0]);
-    command
-        .args(&words[1..])
-        .envs(flags.map(|flags| (VARIABLE, flags)));
-    Err(cannot_run(&command.exec()))
+    for (name, value) in variables {
+        match value {
+            Some(value) => command.env(name, value),
+            None => command.env_remove(name),
+        };
+    }
+    Err(cannot_run(&command.args(&words[1..]).exec()))
 }
 
-pub(super) fn print_environment(context: &Context) -> Result<Status> {
-    let flags = new_flags(context, &[])?;
-    let quoted = flags
-        .iter()
-        .filter_map(|flags| shlex::bytes::try_quote(flags.as_bytes()).ok());
-    let lines = quoted
-        .flat_map(|quoted| [format!("export {VARIABLE}=").as_bytes(), &quoted, b"\n"].concat());
+pub(super) fn print_environment(
+    context: &Context,
+    shell: Shell,
+    consent: &Consent,
+) -> Result<Status> {
     context
         .reporter
-        .environment(VARIABLE, flags.as_deref(), &lines.collect::<Vec<_>>());
+        .environment(&variables(context, &[], consent)?, Some(shell));
     Ok(Status::Fine)
 }
 
-/// `None` if nvcc's flags can stay as they are.
-fn new_flags(context: &Context, command: &[OsString]) -> Result<Option<OsString>> {
-    let current = host::variable(VARIABLE).unwrap_or_default();
-    let flags = nvcc_flags::without_overlay(&current);
-    let toolkit = match toolkit_of_build(context, command) {
-        Err(error) if forgives(context.options, &error) => {
-            return Ok((flags != current).then_some(flags));
-        }
-        toolkit => toolkit?,
+/// Those that must change, each with its new value. With none, it is to be unset.
+fn variables(
+    context: &Context,
+    command: &[OsString],
+    consent: &Consent,
+) -> Result<Vec<(&'static str, Option<OsString>)>> {
+    let overlay = match toolkit_of_build(context, command) {
+        Err(error) if forgives(context.options, &error) => None,
+        toolkit => overlay(context, &toolkit?, consent)?,
     };
-    let goal = Goal::Mend {
+    let current = host::variable(VARIABLE).unwrap_or_default();
+    let users = Some(nvcc_flags::without_overlay(&current)).filter(|flags| !flags.is_empty());
+    let parts: Vec<OsString> = overlay
+        .iter()
+        .map(|overlay| overlay.flags.clone())
+        .chain(users)
+        .collect();
+    let flags = parts.join(" ".as_ref());
+    let flags = (overlay.is_some() || flags != current).then_some((VARIABLE, Some(flags)));
+    let compiler = overlay
+        .and_then(|overlay| overlay.compiler_folder)
+        .map(Into::into);
+    let has_stale_compiler =
+        host::variable(CCBIN_VARIABLE).is_some() && host::overlay::users_ccbin().is_none();
+    let compiler = (compiler.is_some() || has_stale_compiler).then_some((CCBIN_VARIABLE, compiler));
+    Ok(flags.into_iter().chain(compiler).collect())
+}
+
+fn overlay(context: &Context, toolkit: &Toolkit, consent: &Consent) -> Result<Option<Overlay>> {
+    let goal = Goal::Build {
+        allow_unsupported: consent.allow_unsupported_compiler,
         even_if_masked: context.toolkits_are_named(),
     };
     let verdict = context.verdict(
-        &toolkit,
+        toolkit,
         Job {
             goal,
-            proof: None,
             destination: Destination::Overlay,
+            ..context.check
         },
     );
     verdict.outcome.error().cloned().map_or(Ok(()), Err)?;
     context.reporter.record(&verdict);
-    if let Effect::Overlay(folder) = verdict.outcome.effect() {
-        return Ok(Some(nvcc_flags::with_overlay(&flags, folder)));
+    let Outcome::Done(done) = verdict.outcome else {
+        return Ok(None);
+    };
+    if let Some(need) = done
+        .survey
+        .needs
+        .iter()
+        .find(|need| need.fix == crate::fixes::NEWER_GCC.id)
+    {
+        context.reporter.note(&format!(
+            "{}; install a supported one, or add --allow-unsupported-compiler",
+            need.reason
+        ));
     }
-    Ok((flags != current).then_some(flags))
+    Ok(match done.effect {
+        Effect::Overlay(overlay) => Some(overlay),
+        _ => None,
+    })
 }
 
 /// The flags reach every nvcc, so there can be only one overlay, and it must be that nvcc's.

@@ -1,29 +1,28 @@
 use std::path::Path;
 
-use super::Context;
-use crate::model::{Error, Result, Status, Toolkit};
+use super::{Context, with_option};
+use crate::cli::With;
+use crate::fixes::HOST_COMPILER;
+use crate::model::{Error, Result, Status};
 use crate::pipeline::{Destination, Goal, Job};
-use crate::text::quote;
 
-pub(super) fn run(context: &Context, output: Option<&Path>) -> Result<Status> {
-    let toolkits = context.toolkits()?;
-    if toolkits.len() > 1 {
-        let choice = |toolkit: &Toolkit| format!("--cuda {}", quote(&toolkit.include_dir));
-        let choices: Vec<String> = toolkits.iter().map(choice).collect();
+pub(super) fn run(context: &Context, output: Option<&Path>, with: &With) -> Result<Status> {
+    let with = with_option::chosen(&context.pipeline.root, with, None)?;
+    if with.iter().any(|fix| fix.id == HOST_COMPILER.id) {
+        let cause =
+            "`host-compiler` names a compiler of this machine, so it cannot go into a patch file";
         return Err(Error::new(
-            format!(
-                "a patch is for one toolkit, and there are {}",
-                choices.len()
-            ),
-            format!("choose one with {}", choices.join(" or ")),
+            cause,
+            "run `cuda-hdrfix apply --with host-compiler` where the toolkit is used",
         ));
     }
     let job = Job {
         goal: Goal::Mend {
+            with: &with,
             even_if_masked: true,
         },
-        proof: None,
         destination: Destination::PatchFile(output.filter(|path| *path != Path::new("-"))),
+        ..context.check
     };
-    Ok(context.run(&toolkits, job))
+    Ok(context.run(&[Context::only_one(context.toolkits()?, "a patch")?], job))
 }

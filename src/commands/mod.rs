@@ -5,9 +5,11 @@ mod apply;
 mod doctor;
 mod exec;
 mod explain;
+mod fix;
 mod generate;
 mod patch_option;
 mod revert;
+mod with_option;
 
 use std::path::Path;
 use std::time::Duration;
@@ -23,13 +25,9 @@ struct Context<'a> {
     options: &'a Options,
     reporter: &'a Reporter,
     pipeline: Pipeline<'a>,
+    /// The job of `check`, from which the others are made.
+    check: Job<'a>,
 }
-
-const CHECK: Job = Job {
-    goal: Goal::Check,
-    proof: None,
-    destination: Destination::DryRun,
-};
 
 pub fn run(cli: &Cli) -> Status {
     let lists_findings = matches!(cli.command, Command::Doctor | Command::Explain { .. });
@@ -50,8 +48,13 @@ pub fn run(cli: &Cli) -> Status {
 }
 
 fn dispatch(cli: &Cli, reporter: &Reporter) -> Result<Status> {
-    let pipeline = Pipeline {
+    let check = Job {
+        goal: Goal::Check,
         request: request(cli)?,
+        proof: None,
+        destination: Destination::DryRun,
+    };
+    let pipeline = Pipeline {
         root: Root::new(cli.options.root.as_deref())?,
         note: &|message| reporter.note(message),
         analyst: Default::default(),
@@ -60,20 +63,22 @@ fn dispatch(cli: &Cli, reporter: &Reporter) -> Result<Status> {
         options: &cli.options,
         reporter,
         pipeline,
+        check,
     };
     match &cli.command {
         Command::Check(verify) => Ok(context.run(
             &context.toolkits()?,
             Job {
                 proof: time_limit(verify),
-                ..CHECK
+                ..check
             },
         )),
         Command::Apply(arguments) => apply::run(&context, arguments),
         Command::Revert(arguments) => revert::run(&context, arguments),
-        Command::Generate { output } => generate::run(&context, output.as_deref()),
-        Command::Exec { command } => exec::run(&context, command),
-        Command::Env => exec::print_environment(&context),
+        Command::Fix(arguments) => fix::run(&context, arguments),
+        Command::Generate { output, with } => generate::run(&context, output.as_deref(), with),
+        Command::Exec { command, consent } => exec::run(&context, command, consent),
+        Command::Env { shell, consent } => exec::print_environment(&context, *shell, consent),
         Command::Doctor => doctor::run(&context),
         Command::Explain { log } => explain::run(reporter, log.as_deref()),
     }
@@ -81,14 +86,21 @@ fn dispatch(cli: &Cli, reporter: &Reporter) -> Result<Status> {
 
 fn request(cli: &Cli) -> Result<Request<'_>> {
     let options = &cli.options;
+    let is_fix = matches!(cli.command, Command::Fix(_));
     let verifies = match &cli.command {
         Command::Check(verify) => verify.verify,
         Command::Apply(apply) => apply.verify.verify,
-        _ => false,
+        _ => is_fix,
     };
     // clap sees no conflict between a global option before the verb and a flag after it.
     if options.root.is_some() && (verifies || options.ccbin.is_some()) {
-        let option = if verifies { "--verify" } else { "--ccbin" };
+        let option = if is_fix {
+            "fix"
+        } else if verifies {
+            "--verify"
+        } else {
+            "--ccbin"
+        };
         return Err(Error::new(
             format!("`{option}` runs a program, which `--root` rules out"),
             "leave out one of them, or run inside that system with chroot",
@@ -98,13 +110,16 @@ fn request(cli: &Cli) -> Result<Request<'_>> {
         sysroot: options.sysroot.as_deref(),
         ccbin: options.ccbin.as_deref(),
         command_line: match &cli.command {
-            Command::Exec { command } if Path::new(&command[0]).ends_with("nvcc") => &command[1..],
+            Command::Exec { command, .. } if Path::new(&command[0]).ends_with("nvcc") => {
+                &command[1..]
+            }
             _ => &[],
         },
+        is_plain: is_fix,
         may_run_nvcc: verifies
             || matches!(
                 cli.command,
-                Command::Exec { .. } | Command::Env | Command::Doctor
+                Command::Exec { .. } | Command::Env { .. } | Command::Doctor
             ),
     })
 }
@@ -145,6 +160,23 @@ impl Context<'_> {
         fatal.map_or(Ok(toolkits), Err)
     }
 
+    /// For a verb whose result, such as "a patch", is for a single toolkit.
+    fn only_one(mut toolkits: Vec<Toolkit>, result: &str) -> Result<Toolkit> {
+        if toolkits.len() == 1 {
+            return Ok(toolkits.remove(0));
+        }
+        let choice =
+            |toolkit: &Toolkit| format!("--cuda {}", crate::text::quote(&toolkit.include_dir));
+        let choices: Vec<String> = toolkits.iter().map(choice).collect();
+        Err(Error::new(
+            format!(
+                "{result} is for one toolkit, and there are {}",
+                choices.len()
+            ),
+            format!("choose one with {}", choices.join(" or ")),
+        ))
+    }
+
     fn verdict(&self, toolkit: &Toolkit, job: Job) -> Verdict {
         let outcome = match self.pipeline.run(toolkit, job) {
             Outcome::Unread(toolkit, error) if forgives(self.options, &error) => {
@@ -153,7 +185,7 @@ impl Context<'_> {
             outcome => outcome,
         };
         Verdict {
-            next: advice::next(self.options, job, &[&outcome]),
+            next: advice::next(self, job, &[&outcome]),
             outcome,
         }
     }
@@ -165,13 +197,13 @@ impl Context<'_> {
             .map(|toolkit| self.verdict(toolkit, job))
             .collect();
         let outcomes: Vec<&Outcome> = verdicts.iter().map(|verdict| &verdict.outcome).collect();
-        let prints_patch =
-            !matches!(job.goal, Goal::Check) && job.destination != Destination::Toolkit;
-        self.reporter.verdicts(
-            &verdicts,
-            &advice::next(self.options, job, &outcomes),
-            prints_patch,
-        );
+        let prints_patch = !matches!(job.goal, Goal::Check)
+            && matches!(
+                job.destination,
+                Destination::DryRun | Destination::PatchFile(_)
+            );
+        self.reporter
+            .verdicts(&verdicts, &advice::next(self, job, &outcomes), prints_patch);
         outcomes
             .iter()
             .map(|outcome| outcome.status())

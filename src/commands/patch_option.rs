@@ -6,7 +6,8 @@ use std::path::Path;
 use super::Context;
 use crate::edit::PatchFile;
 use crate::limits::PATCH_BYTES;
-use crate::model::{Error, Header, Result, Toolkit};
+use crate::model::{Error, Outcome, Result, Toolkit};
+use crate::pipeline::{Goal, Job};
 use crate::{fixes, host};
 
 pub fn read(path: &Path) -> Result<PatchFile> {
@@ -21,22 +22,26 @@ pub fn read(path: &Path) -> Result<PatchFile> {
         );
         return Err(Error::in_file(path, cause, help));
     }
-    PatchFile::parse(path, &bytes, fixes::files().collect())
+    PatchFile::parse(path, &bytes, fixes::NOEXCEPT.files.into())
 }
 
 /// Of the toolkits that a search finds, a patch is meant for those that it fits, if any.
-pub(super) fn toolkits(
-    context: &Context,
-    patch: Option<&PatchFile>,
-    operation: fn(&PatchFile, &[Header]) -> Result<Vec<Header>>,
-) -> Result<Vec<Toolkit>> {
+pub(super) fn toolkits(context: &Context, goal: Goal) -> Result<Vec<Toolkit>> {
     let all = context.toolkits()?;
-    let Some(patch) = patch.filter(|_| !context.toolkits_are_named()) else {
+    if context.toolkits_are_named() || !matches!(goal, Goal::ApplyPatch(_) | Goal::RevertPatch(_)) {
         return Ok(all);
-    };
+    }
     let fits = |toolkit: &&Toolkit| {
-        let files = toolkit.read_files(&context.pipeline.root, fixes::files());
-        files.and_then(|files| operation(patch, &files)).is_ok()
+        matches!(
+            context.pipeline.run(
+                toolkit,
+                Job {
+                    goal,
+                    ..context.check
+                }
+            ),
+            Outcome::Done(_)
+        )
     };
     let fitting: Vec<Toolkit> = all.iter().filter(fits).cloned().collect();
     Ok(if fitting.is_empty() { all } else { fitting })

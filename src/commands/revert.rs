@@ -1,6 +1,6 @@
 use super::{Context, patch_option, toolkit_unless};
 use crate::cli::Revert;
-use crate::edit::PatchFile;
+
 use crate::model::{Result, Status};
 use crate::pipeline::{Goal, Job};
 
@@ -15,11 +15,8 @@ pub(super) fn run(context: &Context, arguments: &Revert) -> Result<Status> {
         goal: patch
             .as_ref()
             .map_or(Goal::Revert { force }, Goal::RevertPatch),
-        proof: None,
         destination: toolkit_unless(arguments.dry_run),
+        ..context.check
     };
-    Ok(context.run(
-        &patch_option::toolkits(context, patch.as_ref(), PatchFile::revert)?,
-        job,
-    ))
+    Ok(context.run(&patch_option::toolkits(context, job.goal)?, job))
 }

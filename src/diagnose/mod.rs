@@ -9,7 +9,7 @@ use std::io::{self, Read};
 
 use crate::model::{Finding, Setup, Verdict};
 pub use clues::{Clues, Hit, Pattern};
-pub use rules::{RULES, Rule, evidence, grouped, listed, named_or};
+pub use rules::{MENTIONS_CUDA, RULES, Rule, evidence, grouped, listed, named_or};
 
 pub fn explain(rules: &[&Rule], log: impl Read) -> io::Result<Vec<Finding>> {
     let clues = Clues::gather(log, rules.iter().flat_map(|rule| rule.patterns).copied())?;

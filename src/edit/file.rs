@@ -270,10 +270,7 @@ impl PatchFile {
                 return Err(self.not_for(header, &checksum, &entry.before));
             }
             let theirs = self.transform(entry, &ours.base, false)?.layers()?;
-            let merged = ours
-                .base
-                .with_specifiers(&(&ours.offsets | &theirs.offsets))?;
-            merged.with_block(|block| *block = ours.block)
+            header.with_specifiers_in_base(&theirs.offsets)
         })
     }
 

@@ -114,6 +114,16 @@ impl Header {
         Ok(self.with_bytes(patched))
     }
 
+    /// With specifiers at these offsets in its base as well.
+    pub fn with_specifiers_in_base(&self, offsets: &BTreeSet<usize>) -> Result<Self> {
+        let layers = self.layers()?;
+        if offsets.is_subset(&layers.offsets) {
+            return Ok(self.clone());
+        }
+        let merged = layers.base.with_specifiers(&(&layers.offsets | offsets))?;
+        merged.with_block(|block| *block = layers.block)
+    }
+
     /// With its block as `change` leaves it. A file that has none starts from an empty one.
     pub fn with_block(&self, change: impl FnOnce(&mut Block)) -> Result<Self> {
         let (mut block, original, inner) = match self.around_block()? {

@@ -1,27 +1,70 @@
 //! The fixes. Each has a file with all that is known about it. `CONTRIBUTING.md` says how to add one.
 
+mod host_compiler;
+mod libc_types;
+mod link_names;
+mod newer_gcc;
 mod noexcept;
 #[cfg(test)]
 mod tests;
 
 use std::io::{self, Read};
+use std::path::PathBuf;
 
 use crate::diagnose::{self, Rule};
-use crate::model::{Finding, Header, Need, Result, Survey};
+use crate::model::{Entry, Finding, Header, Need, Setting, Survey};
+pub use host_compiler::FIX as HOST_COMPILER;
+pub use link_names::FIX as LINK_NAMES;
+pub use newer_gcc::FIX as NEWER_GCC;
 pub use noexcept::FIX as NOEXCEPT;
 
-pub const FIXES: [&Fix; 1] = [&NOEXCEPT];
+pub const FIXES: [&Fix; 5] = [
+    &NOEXCEPT,
+    &HOST_COMPILER,
+    &NEWER_GCC,
+    &libc_types::FIX,
+    &LINK_NAMES,
+];
+
+const HOST_CONFIG: &str = "crt/host_config.h";
+const PROFILE: &str = "nvcc.profile";
+
+/// Starts a header's section: it holds only when nvcc's own front end is to read gcc's output.
+const UNDER_NVCC_WITH_GCC: &str = "\
+#if defined(__NVCC__) && defined(__CUDACC__) && defined(__cplusplus) && defined(__GNUC__)
+#if !defined(__clang__) && !defined(__PGIC__) && !defined(__INTEL_COMPILER)
+#define __CUDA_HDRFIX_NVCC (__CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__)
+";
 
 pub struct Fix {
     pub id: &'static str,
-    /// The files that it edits. No others are ever written, or accepted in a patch file.
+    /// The files that it edits. No others are ever changed.
     pub files: &'static [&'static str],
-    /// The reason why a toolkit needs it, if it does.
+    /// The reason why nvcc fails without it, if it does.
     pub detect: fn(&Survey) -> Option<String>,
-    /// Called for each of its files. It may only insert.
-    pub edit: fn(&Survey, &Header) -> Result<Header>,
+    /// `None` where it has nothing to offer.
+    pub remedy: fn(&Survey) -> Option<Remedy>,
     /// The log lines that betray its absence, with their samples.
     pub rules: &'static [&'static Rule],
+}
+
+pub struct Remedy {
+    /// What it does, for the report.
+    pub change: String,
+    pub edits: Vec<Edit>,
+}
+
+/// Nothing is ever deleted from a toolkit or changed in it.
+pub enum Edit {
+    /// Gives each declaration in the survey's mismatches its specifier.
+    Specifiers,
+    /// Lines for the stamp of one of the fix's files. If the toolkit lacks the file, they are left out.
+    Section(&'static str, String),
+    /// A file or link, by its path from the toolkit's prefix.
+    Add(PathBuf, Entry),
+    Setting(Setting),
+    /// Another fix, without which this one does not work.
+    Also(&'static Fix),
 }
 
 impl Fix {
@@ -35,6 +78,10 @@ impl Fix {
     }
 }
 
+pub fn named(id: &str) -> Option<&'static Fix> {
+    FIXES.into_iter().find(|fix| fix.id == id)
+}
+
 pub fn needs(survey: &Survey) -> Vec<Need> {
     let need = |fix: &Fix| {
         Some(Need {
@@ -45,8 +92,14 @@ pub fn needs(survey: &Survey) -> Vec<Need> {
     FIXES.into_iter().filter_map(need).collect()
 }
 
+/// Each once. The first is in every toolkit.
 pub fn files() -> impl Iterator<Item = &'static str> {
-    FIXES.into_iter().flat_map(|fix| fix.files).copied()
+    let mut seen = std::collections::BTreeSet::new();
+    FIXES
+        .into_iter()
+        .flat_map(|fix| fix.files)
+        .copied()
+        .filter(move |name| seen.insert(*name))
 }
 
 /// Those of the fixes, then those for failures that no fix cures.
@@ -61,4 +114,9 @@ pub fn rules() -> Vec<&'static Rule> {
 
 pub fn explain(log: impl Read) -> io::Result<Vec<Finding>> {
     diagnose::explain(&rules(), log)
+}
+
+/// `lines`, to be read only under nvcc with gcc. They can test nvcc's release, such as 1208.
+fn guarded(lines: &str) -> String {
+    format!("{UNDER_NVCC_WITH_GCC}{lines}#undef __CUDA_HDRFIX_NVCC\n#endif\n#endif\n")
 }

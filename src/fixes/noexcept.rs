@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Fix;
+use super::{Edit, Fix, Remedy};
 use crate::diagnose::{Clues, Hit, Pattern, Rule, evidence, grouped, listed, named_or, paths};
 use crate::model::{Advice, Damage, Declaration, Evidence, Finding, Mismatch, State, Verdict};
 use crate::text::quote;
@@ -15,7 +15,14 @@ pub const FIX: Fix = Fix {
         let functions = survey.functions().join(", ");
         (!functions.is_empty()).then(|| format!("CUDA declares {functions} without noexcept"))
     },
-    edit: |survey, file| file.with_specifiers(&survey.comparison.offsets_in(&file.path)),
+    remedy: |survey| {
+        let functions = survey.functions().join(", ");
+        let change = format!("declares {functions} noexcept, as the C library does");
+        (!functions.is_empty()).then(|| Remedy {
+            change,
+            edits: vec![Edit::Specifiers],
+        })
+    },
     rules: &[&NOEXCEPT_MISMATCH, &INCOMPLETE_HEADER_EDIT],
 };
 

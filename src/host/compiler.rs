@@ -18,6 +18,8 @@ pub struct Request<'a> {
     /// The arguments of the nvcc that `exec` is about to run.
     pub command_line: &'a [OsString],
     pub may_run_nvcc: bool,
+    /// Leave out the variables' choice of compiler, as plain nvcc in a clean environment would.
+    pub is_plain: bool,
 }
 
 impl HostCompiler {
@@ -33,16 +35,22 @@ impl HostCompiler {
         let typed = Flags::of(root, request.command_line.to_vec());
         let after = Flags::in_variable(root, nvcc_flags::APPENDED);
         let in_variable = || {
-            let name = std::env::var_os("NVCC_CCBIN")?;
+            let name = super::overlay::users_ccbin().filter(|_| !request.is_plain)?;
             nvcc::reads_variable(root, &toolkit.nvcc(), "NVCC_CCBIN").then(|| name.into())
         };
         // Strongest first. `--ccbin` is this program's option, and the rest is nvcc's order.
         let flags = [
             ("--ccbin", request.ccbin.map(Path::to_owned)),
-            (nvcc_flags::APPENDED, after.ccbin),
+            (
+                nvcc_flags::APPENDED,
+                after.ccbin.filter(|_| !request.is_plain),
+            ),
             ("the command", typed.ccbin.clone()),
             ("CUDAHOSTCXX", by_cmake.map(Path::to_owned)),
-            (nvcc_flags::VARIABLE, before.ccbin),
+            (
+                nvcc_flags::VARIABLE,
+                before.ccbin.filter(|_| !request.is_plain),
+            ),
         ];
         let named = flags
             .into_iter()
@@ -116,14 +124,13 @@ impl HostCompiler {
         }))
     }
 
-    pub fn on_path() -> Option<Self> {
-        let program = which::which("gcc").ok()?;
-        Some(Self {
+    pub fn on_path(program: PathBuf) -> Self {
+        Self {
             program,
             named_by: "PATH",
             search_options: Vec::new(),
             may_run: true,
-        })
+        }
     }
 
     /// The compiler on the first `exec` line of a script, with the options that it is given there.
@@ -204,15 +211,20 @@ fn named_program(name: &Path, named_by: &str, folders: Option<OsString>) -> Resu
     })
 }
 
-/// The toolkit's `nvcc` as a build would start it, but with no overlay, and with `ccbin` winning.
-pub fn nvcc_command(nvcc: &Path, toolkit: &Toolkit, ccbin: Option<&Path>) -> Command {
+/// The toolkit's `nvcc` as a build would start it, but with no overlay. The variables name no
+/// compiler if the request is plain or names its own.
+pub fn nvcc_command(nvcc: &Path, toolkit: &Toolkit, request: Request) -> Command {
     let mut command = Command::new(nvcc);
+    let is_overruled = request.is_plain || request.ccbin.is_some();
+    if is_overruled || super::overlay::users_ccbin().is_none() {
+        command.env_remove(nvcc_flags::CCBIN_VARIABLE);
+    }
     for name in [nvcc_flags::VARIABLE, nvcc_flags::APPENDED] {
         let flags = variable(name).map(|flags| nvcc_flags::without_overlay(&flags));
         command.envs(flags.map(|flags| {
             (
                 name,
-                if ccbin.is_some() {
+                if is_overruled {
                     nvcc_flags::without_ccbin(&flags)
                 } else {
                     flags
@@ -232,7 +244,7 @@ fn ask_nvcc(
     request: Request,
     ccbin: Option<&Path>,
 ) -> Option<(PathBuf, Vec<OsString>)> {
-    let mut command = nvcc_command(&toolkit.nvcc(), toolkit, request.ccbin);
+    let mut command = nvcc_command(&toolkit.nvcc(), toolkit, request);
     if let Some(compiler) = ccbin {
         // nvcc would hand the name to a shell.
         if compiler

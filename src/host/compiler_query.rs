@@ -1,5 +1,6 @@
 //! What a host compiler says about itself.
 
+use std::cell::RefCell;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
@@ -8,6 +9,7 @@ use std::process::Command;
 use super::{process, version};
 use crate::model::{Error, Family, HostCompiler, Result};
 
+#[derive(Clone)]
 pub struct Answers {
     /// Where it looks for `<headers>`, in order. Never empty.
     pub include_path: Result<Vec<PathBuf>>,
@@ -15,7 +17,28 @@ pub struct Answers {
 }
 
 impl HostCompiler {
+    /// Each compiler is run once.
     pub fn ask(&self) -> Answers {
+        thread_local!(static KNOWN: RefCell<Vec<(HostCompiler, Answers)>> = RefCell::default());
+        KNOWN.with_borrow_mut(|known| {
+            let index = known
+                .iter()
+                .position(|(compiler, _)| compiler == self)
+                .unwrap_or_else(|| {
+                    known.push((self.clone(), self.run_query()));
+                    known.len() - 1
+                });
+            known[index].1.clone()
+        })
+    }
+
+    /// Whether the two are one compiler, as `gcc` and `g++` are.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let essence = |answers: Answers| (answers.version, answers.include_path.ok());
+        essence(self.ask()) == essence(other.ask())
+    }
+
+    fn run_query(&self) -> Answers {
         let failed = |cause: &dyn std::fmt::Display| {
             Error::in_file(
                 &self.program,

@@ -8,8 +8,57 @@ use crate::model::{
     Arch, Error, ErrorKind, Family, HostCompiler, LibcPlace, LibcSource, LibcUsed, Result, Toolkit,
 };
 
-/// Plain nvcc's C library, then CMake's if `CUDAHOSTCXX` leads to another; and any warning.
+/// The C libraries that builds use, each once, and any warning. nvcc's comes first, then CMake's if
+/// `CUDAHOSTCXX` leads to another.
 pub fn find(
+    root: &Root,
+    toolkit: &Toolkit,
+    request: Request,
+) -> Result<(Vec<LibcUsed>, Option<String>)> {
+    if !request.is_plain {
+        return in_this_shell(root, toolkit, request);
+    }
+    // What is to make plain nvcc work must serve this shell and `--sysroot` as well.
+    let mut libcs = vec![LibcUsed::of_compiler(
+        root,
+        toolkit,
+        HostCompiler::of(root, toolkit, request, None)?,
+    )?];
+    let (others, warning) = match in_this_shell(
+        root,
+        toolkit,
+        Request {
+            is_plain: false,
+            ..request
+        },
+    ) {
+        Err(_) if request.sysroot.is_none() => (Vec::new(), None),
+        found => found?,
+    };
+    let own = libcs[0].place.math_header.clone();
+    libcs.extend(
+        others
+            .into_iter()
+            .filter(|libc| libc.place.math_header != own),
+    );
+    Ok((libcs, warning))
+}
+
+/// On aarch64, `<math.h>` declares vector functions with types that are built into the compiler.
+pub fn has_vector_types(root: &Root, libc: &LibcUsed) -> bool {
+    let mut headers = libc
+        .place
+        .include_path
+        .iter()
+        .map(|folder| folder.join("bits/math-vector.h"));
+    libc.place.arch == Arch::Aarch64
+        && headers.any(|header| {
+            root.read(&header)
+                .is_ok_and(|bytes| memchr::memmem::find(&bytes, b"__Float32x4_t").is_some())
+        })
+}
+
+fn in_this_shell(
     root: &Root,
     toolkit: &Toolkit,
     request: Request,

@@ -10,6 +10,7 @@ use crate::limits;
 /// nvcc puts these before the flags on its command line, and those after.
 pub const VARIABLE: &str = "NVCC_PREPEND_FLAGS";
 pub const APPENDED: &str = "NVCC_APPEND_FLAGS";
+pub const CCBIN_VARIABLE: &str = "NVCC_CCBIN";
 /// How an overlay's name starts, so that its flag can be told from the user's.
 pub const OVERLAY_PREFIX: &str = "cuda-hdrfix-overlay-";
 
@@ -141,19 +142,16 @@ pub fn is_shell_syntax(byte: &u8) -> bool {
     b"\"$`\\".contains(byte)
 }
 
-/// nvcc's `flags`, with `overlay` first on the include path.
-pub fn with_overlay(flags: &OsStr, overlay: &Path) -> OsString {
-    // nvcc garbles an apostrophe in its own -I.
-    let has_apostrophe = overlay.as_os_str().as_bytes().contains(&b'\'');
-    let mut flag = OsString::from(if has_apostrophe {
-        "-Xcompiler=\"-I"
+/// A single word that gives the host compiler `option` with `path`. `-I` and `-L` go to nvcc
+/// itself, unless it would garble an apostrophe in them.
+pub fn with_path(option: &str, path: &Path) -> OsString {
+    let is_nvccs = option.len() == 2 && !path.as_os_str().as_bytes().contains(&b'\'');
+    let start = if is_nvccs {
+        format!("{option}\"")
     } else {
-        "-I\""
-    });
-    flag.push(overlay);
-    flag.push(if flags.is_empty() { "\"" } else { "\" " });
-    flag.push(flags);
-    flag
+        format!("-Xcompiler=\"{option}")
+    };
+    [start.as_ref(), path.as_os_str(), "\"".as_ref()].join(OsStr::new(""))
 }
 
 pub fn overlay_in(flags: &OsStr) -> Option<PathBuf> {

@@ -7,29 +7,34 @@ use std::time::Duration;
 
 use super::{Request, compiler, nvcc_flags, process};
 use crate::interrupt::Scratch;
-use crate::model::{Error, Proof, Result, Toolkit};
+use crate::model::{Error, Proof, Result, Toolkit, Trial};
 
-const SOURCE: &str = "#include <math.h>\n__global__ void probe(double *x) { *x = sqrt(*x); }\n";
+const PROGRAM: &str = include_str!("program.cu");
+const KERNEL: &str = "#include <math.h>\n__global__ void probe(double *x) { *x = sqrt(*x); }\n";
 
 pub struct Probe<'a> {
     pub toolkit: &'a Toolkit,
     pub request: Request<'a>,
+    pub trial: Trial,
     pub limit: Duration,
+    /// Try what a build in this shell would meet, not the toolkit's own files.
+    pub keeps_overlay: bool,
 }
 
 impl Probe<'_> {
-    /// Headers in `overlay` take the place of the toolkit's. The proof has no findings yet.
-    pub fn run(&self, overlay: Option<&Path>) -> Result<Proof> {
+    /// With the nvcc in `twin`, or else the toolkit's own. The proof has no findings yet.
+    pub fn run(&self, twin: Option<&Path>) -> Result<Proof> {
         let nvcc = self.toolkit.nvcc();
         if which::which(&nvcc).is_err() {
             let cause = "this toolkit has no nvcc to verify with";
             return Err(Error::in_file(
                 &nvcc,
                 cause,
-                "install its nvcc, or leave out `--verify`",
+                "install its nvcc, or run plain `apply`, which needs none",
             ));
         }
-        let output = self.compile(&nvcc, overlay).map_err(|error| {
+        let started = twin.map_or(nvcc.clone(), |twin| twin.join("bin/nvcc"));
+        let output = self.compile(&started).map_err(|error| {
             let help = match error.kind() {
                 io::ErrorKind::TimedOut => "allow more time with `--verify-timeout SECONDS`",
                 _ => "check that nvcc runs and that TMPDIR is writable",
@@ -40,40 +45,50 @@ impl Probe<'_> {
                 help,
             )
         })?;
+        let mut text = String::from_utf8_lossy(&output.bytes).into_owned();
+        if let Some(twin) = twin {
+            text = text.replace(
+                &*twin.to_string_lossy(),
+                &self.toolkit.prefix().to_string_lossy(),
+            );
+        }
         Ok(Proof {
             nvcc,
+            trial: self.trial,
             passed: output.succeeded,
-            output: String::from_utf8_lossy(&output.bytes).into_owned(),
+            output: text,
             findings: Vec::new(),
         })
     }
 
-    fn compile(&self, nvcc: &Path, overlay: Option<&Path>) -> io::Result<process::Output> {
+    fn compile(&self, nvcc: &Path) -> io::Result<process::Output> {
         let folder = Scratch::new()?;
         let inside = |name| shell_safe(folder.path().join(name));
-        fs_err::write(inside("probe.cu")?, SOURCE)?;
+        let (source, options): (_, &[&str]) = match self.trial {
+            // `-ptx` would skip the host pass, and so succeed on broken headers.
+            Trial::Kernel => (KERNEL, &["-c"]),
+            Trial::Program => (PROGRAM, &[]),
+            Trial::Cxx20 => (PROGRAM, &["-c", "-std=c++20"]),
+        };
+        fs_err::write(inside("probe.cu")?, source)?;
         // It runs in the user's folder, which relative paths in nvcc's variables start from.
-        let mut command = compiler::nvcc_command(nvcc, self.toolkit, self.request.ccbin);
-        // `-ptx` would skip the host pass, and so succeed on broken headers.
+        let mut command = compiler::nvcc_command(nvcc, self.toolkit, self.request);
+        if self.keeps_overlay {
+            let names = [nvcc_flags::VARIABLE, nvcc_flags::CCBIN_VARIABLE].into_iter();
+            command.envs(names.filter_map(|name| Some((name, super::variable(name)?))));
+        }
         command
-            .args(["-Wno-deprecated-gpu-targets", "-c"])
+            .arg("-Wno-deprecated-gpu-targets")
+            .args(options)
             .arg(inside("probe.cu")?);
         command
             .arg("-o")
-            .arg(inside("probe.o")?)
+            .arg(inside("probe")?)
             .env("TMPDIR", folder.path());
-        // nvcc hands its arguments to a shell, so the user's paths go by links with plain names.
-        for (option, name, target) in [
-            ("--sysroot=", "sysroot", self.request.sysroot),
-            ("-I", "overlay", overlay),
-        ] {
-            if let Some(target) = target {
-                symlink(fs_err::canonicalize(target)?, inside(name)?)?;
-                command.arg(format!(
-                    "-Xcompiler=\"{option}{}\"",
-                    inside(name)?.display()
-                ));
-            }
+        if let Some(sysroot) = self.request.sysroot {
+            // nvcc hands its arguments to a shell, so the user's path goes by a link with a plain name.
+            symlink(fs_err::canonicalize(sysroot)?, inside("sysroot")?)?;
+            command.arg(nvcc_flags::with_path("--sysroot=", &inside("sysroot")?));
         }
         if let Some(compiler) = self.request.ccbin {
             command.arg("-ccbin").arg(shell_safe(compiler.to_owned())?);

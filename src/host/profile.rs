@@ -35,6 +35,16 @@ impl Profile {
             ("_TARGET_DIR_", target.unwrap_or(Path::new(""))),
             ("_NVVM_BRANCH_", Path::new("nvvm")),
             ("_SPACE_", Path::new(" ")),
+            (
+                "_TARGET_SIZE_",
+                Path::new(
+                    if target.is_some_and(|target| target.starts_with("targets")) {
+                        ""
+                    } else {
+                        "64"
+                    },
+                ),
+            ),
         ];
         let mut profile = Self {
             folder: Some(folder.to_owned()),

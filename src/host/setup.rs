@@ -2,12 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use regex::bytes::Regex;
-
 use super::discover::{self, TOOLKIT_VARIABLES};
 use super::toolkit::distinct;
-use super::{Root, nvcc, process, variable, version};
-use crate::model::{Compiler, Family, HostCompiler, Nvcc, Part, Runtime, Setup, Toolkit, Variable};
+use super::{Request, Root, limit, nvcc, process, variable, version};
+use crate::model::{Compiler, HostCompiler, Nvcc, Part, Runtime, Setup, Toolkit, Variable};
 
 impl Setup {
     /// `found` holds the toolkits that the user named, or else all on the machine.
@@ -56,7 +54,15 @@ impl Setup {
                 .flat_map(|(name, folders)| runtimes(root, name, folders))
                 .collect(),
             library_paths,
-            compiler: compiler(root, ccbin, toolkits.first()),
+            compiler: compiler(
+                root,
+                Request {
+                    ccbin,
+                    may_run_nvcc: true,
+                    ..Request::default()
+                },
+                toolkits.first(),
+            ),
             mpi_fortran: which::which("mpif90")
                 .ok()
                 .map(|wrapper| (wrapper.clone(), wrapped_compiler(&wrapper))),
@@ -180,56 +186,20 @@ fn runtimes(root: &Root, name: &'static str, folders: &[PathBuf]) -> Vec<Runtime
         .collect()
 }
 
-fn compiler(root: &Root, ccbin: Option<&Path>, toolkit: Option<&Toolkit>) -> Option<Compiler> {
-    let request = super::Request {
-        ccbin,
-        may_run_nvcc: true,
-        ..Default::default()
-    };
-    let chosen = match toolkit {
-        Some(toolkit) => HostCompiler::of(root, toolkit, request, None).ok()??,
-        None => HostCompiler::on_path()?,
-    };
-    let (family, major) = chosen.ask().version?;
-    let limit = toolkit
-        .map(|toolkit| toolkit.crt.join("host_config.h"))
-        .and_then(|header| {
-            Some((
-                newest_accepted(&version::start_of(root, &header)?, family)?,
-                header,
-            ))
+fn compiler(root: &Root, request: Request, toolkit: Option<&Toolkit>) -> Option<Compiler> {
+    let Some(toolkit) = toolkit else {
+        let chosen =
+            HostCompiler::on_path(which::which(request.ccbin.unwrap_or("gcc".as_ref())).ok()?);
+        let (family, major) = chosen.ask().version?;
+        return Some(Compiler {
+            chosen,
+            family,
+            major,
+            limit: None,
+            substitutes: Vec::new(),
         });
-    let substitute = limit.as_ref().and_then(|(limit, _)| {
-        (5..=*limit)
-            .rev()
-            .map(|major| family.program(major))
-            .find(|name| which::which(name).is_ok())
-    });
-    Some(Compiler {
-        chosen,
-        family,
-        major,
-        limit,
-        substitute,
-    })
-}
-
-/// Reads the condition, not the message, since it is the condition that stops a build.
-fn newest_accepted(host_config: &str, family: Family) -> Option<u32> {
-    let (version, word) = match family {
-        Family::Gcc => ("__GNUC__", "GNU"),
-        Family::Clang => ("__clang_major__", "clang"),
     };
-    let guard = Regex::new(&format!(
-        r"(?-u)#if \(?{version} *(>=?) *(\d{{1,3}})\b.*\s+#error -- unsupported {word} version"
-    ))
-    .ok()?;
-    let (_, [comparison, number]) = guard.captures(host_config.as_bytes())?.extract();
-    str::from_utf8(number)
-        .ok()?
-        .parse::<u32>()
-        .ok()?
-        .checked_sub(u32::from(comparison == b">="))
+    limit::compiler(root, toolkit, request)
 }
 
 /// MPICH and Open MPI both answer `-show` with the command that they would run.

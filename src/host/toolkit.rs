@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Root, version};
+use super::{Root, nvcc, version};
 use crate::analysis::Files;
 use crate::model::{Header, Result, Toolkit};
 
@@ -35,14 +35,18 @@ impl Toolkit {
         toolkits
     }
 
-    /// Those of the files called `names` that it has.
+    /// Those of the files called `names` that it has. The one outside `crt` is nvcc's profile.
     pub fn read_files(
         &self,
         root: &Root,
         names: impl Iterator<Item = &'static str>,
     ) -> Result<Vec<Header>> {
         let read = |name: &'static str| {
-            let path = self.crt.join(name.strip_prefix("crt/")?);
+            let path = match name.strip_prefix("crt/") {
+                Some(name) => self.crt.join(name),
+                None => nvcc::profile_of(root, &self.nvcc())
+                    .filter(|path| path.starts_with(self.prefix()))?,
+            };
             (name == SIGN || root.exists(&path)).then(|| {
                 Ok(Header {
                     name,

@@ -17,6 +17,11 @@ pub struct HostCompiler {
 }
 
 impl HostCompiler {
+    /// No flag or variable names it, so a toolkit's own default can take its place.
+    pub fn is_default(&self) -> bool {
+        matches!(self.named_by, "PATH" | "nvcc.profile" | "nvcc --dryrun")
+    }
+
     pub fn sysroot(&self) -> Option<&Path> {
         let last = self
             .search_options
@@ -76,6 +81,10 @@ pub struct LibcUsed {
 }
 
 impl LibcUsed {
+    pub fn is_cmakes(&self) -> bool {
+        matches!(&self.source, LibcSource::Compiler(compiler) if compiler.named_by == "CUDAHOSTCXX")
+    }
+
     pub fn name(&self) -> String {
         self.version
             .as_ref()
@@ -108,5 +117,33 @@ impl LibcUsed {
             "{name} in {} ({source})",
             header.parent().unwrap_or(header).display()
         )
+    }
+}
+
+/// A host compiler, measured against a toolkit's limit.
+#[derive(Clone, Debug)]
+pub struct Compiler {
+    pub chosen: HostCompiler,
+    pub family: Family,
+    pub major: u32,
+    /// The newest of its family that the toolkit accepts.
+    pub limit: Option<u32>,
+    /// If it is past that, the installed ones that are not, newest first.
+    pub substitutes: Vec<PathBuf>,
+}
+
+impl Compiler {
+    pub fn is_past_limit(&self) -> bool {
+        self.limit.is_some_and(|limit| self.major > limit)
+    }
+
+    /// `gcc 15 is past this toolkit's limit of 14`
+    pub fn excess(&self) -> Option<String> {
+        let limit = self.limit.filter(|_| self.is_past_limit())?;
+        Some(format!(
+            "{} {} is past this toolkit's limit of {limit}",
+            self.family.name(),
+            self.major
+        ))
     }
 }

@@ -20,6 +20,8 @@ pub enum ErrorKind {
     /// The user lacks permission, so `sudo` would help.
     Denied,
     ReadOnly,
+    /// No compiler that the toolkit supports is installed.
+    NoCompiler,
     /// A file was edited after patching, which `revert --force` accepts.
     EditedSince,
     Other,

@@ -6,6 +6,7 @@ mod error;
 mod finding;
 mod outcome;
 mod setup;
+mod survey;
 mod toolkit;
 
 pub use clash::*;
@@ -14,4 +15,5 @@ pub use error::*;
 pub use finding::*;
 pub use outcome::*;
 pub use setup::*;
+pub use survey::*;
 pub use toolkit::*;

@@ -1,9 +1,9 @@
-//! What each stage of the pipeline returns, and how it ended for one toolkit.
+//! How the pipeline ended for one toolkit.
 
-use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::{Advice, Change, Comparison, Error, Finding, Header, LibcUsed, Toolkit};
+use super::{Advice, Error, Finding, Made, Survey, Toolkit};
 
 /// The exit status. Over several toolkits, the greatest wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,6 +26,8 @@ pub enum State {
     Overlaid,
     /// This environment has another toolkit's fixed headers in front.
     Shadowed,
+    /// A twin whose toolkit has been upgraded since it was made.
+    Stale,
     Damaged,
     /// Has none of our insertions. It was not compared with a C library.
     Unpatched,
@@ -52,41 +54,22 @@ impl State {
     }
 }
 
-/// A toolkit as it was found.
-#[derive(Clone, Debug)]
-pub struct Survey {
-    pub toolkit: Toolkit,
-    /// Those that any fix edits.
-    pub files: Vec<Header>,
-    pub state: State,
-    /// Plain nvcc's, then CMake's if that is another. Empty if nothing was compared.
-    pub libcs: Vec<LibcUsed>,
-    pub comparison: Comparison,
-    pub needs: Vec<Need>,
-    pub warnings: Vec<String>,
+/// What nvcc is given to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trial {
+    /// Compile a small kernel.
+    Kernel,
+    /// Compile and link a program that uses the standard library.
+    Program,
+    /// Compile that program as C++20.
+    Cxx20,
 }
 
-/// A fix that a toolkit lacks, and why it needs it.
-#[derive(Clone, Debug, serde::Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct Need {
-    pub fix: &'static str,
-    pub reason: String,
-}
-
-/// What is to become of a survey's files.
-#[derive(Debug)]
-pub struct Plan {
-    pub files: Vec<Header>,
-    pub changes: Vec<Change>,
-    pub state: State,
-    pub warnings: Vec<String>,
-}
-
-/// What nvcc made of a test program.
+/// What nvcc made of a trial.
 #[derive(Debug)]
 pub struct Proof {
     pub nvcc: PathBuf,
+    pub trial: Trial,
     pub passed: bool,
     pub output: String,
     pub findings: Vec<Finding>,
@@ -103,7 +86,28 @@ pub enum Effect {
     Generated(Vec<u8>, Option<PathBuf>),
     /// The toolkit has changed, and is now in this state.
     Written(State),
-    Overlay(PathBuf),
+    Overlay(Overlay),
+    /// A twin stands in this folder, and whether anything in it had to be written.
+    Twin(PathBuf, bool),
+}
+
+/// How nvcc is shown an overlay.
+#[derive(Debug)]
+pub struct Overlay {
+    pub flags: OsString,
+    /// For `NVCC_CCBIN`.
+    pub compiler_folder: Option<PathBuf>,
+}
+
+#[derive(Debug)]
+pub struct Done {
+    /// Its needs are those that are left.
+    pub survey: Survey,
+    pub proof: Option<Proof>,
+    pub made: Vec<Made>,
+    pub effect: Effect,
+    /// The plan was carried out, but is not enough.
+    pub shortfall: Option<Error>,
 }
 
 #[derive(Debug)]
@@ -113,10 +117,9 @@ pub enum Outcome {
     /// There is no C library, and `--missing-ok` forgives that.
     Skipped(Toolkit),
     Checked(Survey, Option<Proof>),
-    /// Nothing was written. With a proof, it is because the plan made things worse for nvcc.
+    /// Nothing was written. With a proof, it is because nvcc rejected the plan.
     Refused(Survey, Option<Proof>, Error),
-    /// With an error, the plan was carried out but is not enough.
-    Done(Survey, Option<Proof>, Effect, Option<Error>),
+    Done(Done),
 }
 
 /// An outcome, and the commands to run next.
@@ -134,67 +137,62 @@ impl Effect {
     }
 }
 
-impl Survey {
-    pub fn needs(&self, fix: &str) -> bool {
-        self.needs.iter().any(|need| need.fix == fix)
-    }
-
-    pub fn functions(&self) -> Vec<&str> {
-        let names = self
-            .comparison
-            .mismatches
-            .iter()
-            .map(|mismatch| mismatch.reference.name.as_str());
-        names.collect::<BTreeSet<_>>().into_iter().collect()
-    }
-}
-
 impl Outcome {
+    pub fn made(&self) -> &[Made] {
+        match self {
+            Self::Done(done) => &done.made,
+            _ => &[],
+        }
+    }
+
     pub fn toolkit(&self) -> &Toolkit {
         match self {
             Self::Unread(toolkit, _) | Self::Skipped(toolkit) => toolkit,
-            Self::Checked(survey, _) | Self::Refused(survey, ..) | Self::Done(survey, ..) => {
-                &survey.toolkit
-            }
+            Self::Checked(survey, _)
+            | Self::Refused(survey, ..)
+            | Self::Done(Done { survey, .. }) => &survey.toolkit,
         }
     }
 
     pub fn survey(&self) -> Option<&Survey> {
         match self {
             Self::Unread(..) | Self::Skipped(_) => None,
-            Self::Checked(survey, _) | Self::Refused(survey, ..) | Self::Done(survey, ..) => {
-                Some(survey)
-            }
+            Self::Checked(survey, _)
+            | Self::Refused(survey, ..)
+            | Self::Done(Done { survey, .. }) => Some(survey),
         }
     }
 
     pub fn proof(&self) -> Option<&Proof> {
         match self {
             Self::Unread(..) | Self::Skipped(_) => None,
-            Self::Checked(_, proof) | Self::Refused(_, proof, _) | Self::Done(_, proof, ..) => {
-                proof.as_ref()
-            }
+            Self::Checked(_, proof)
+            | Self::Refused(_, proof, _)
+            | Self::Done(Done { proof, .. }) => proof.as_ref(),
         }
     }
 
     pub fn effect(&self) -> &Effect {
         match self {
-            Self::Done(_, _, effect, _) => effect,
+            Self::Done(done) => &done.effect,
             _ => &Effect::Nothing,
         }
     }
 
     pub fn error(&self) -> Option<&Error> {
         match self {
-            Self::Unread(_, error) | Self::Refused(.., error) | Self::Done(.., Some(error)) => {
-                Some(error)
-            }
+            Self::Unread(_, error)
+            | Self::Refused(.., error)
+            | Self::Done(Done {
+                shortfall: Some(error),
+                ..
+            }) => Some(error),
             _ => None,
         }
     }
 
     pub fn has_changed(&self) -> bool {
-        matches!(self.effect(), Effect::Written(_))
+        matches!(self.effect(), Effect::Written(_) | Effect::Twin(_, true))
     }
 
     /// When the command has ended.
@@ -209,7 +207,7 @@ impl Outcome {
     pub fn status(&self) -> Status {
         let is_bad = matches!(
             self.state(),
-            State::Mismatched | State::Damaged | State::Shadowed
+            State::Mismatched | State::Damaged | State::Shadowed | State::Stale
         );
         match self {
             _ if self.error().is_some() => Status::Failed,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Family, HostCompiler, Toolkit};
+use super::{Compiler, Toolkit};
 
 #[derive(Debug, Default)]
 pub struct Setup {
@@ -51,15 +51,4 @@ pub struct Runtime {
     pub folder: PathBuf,
     /// A release, or only its major number.
     pub version: String,
-}
-
-#[derive(Debug)]
-pub struct Compiler {
-    pub chosen: HostCompiler,
-    pub family: Family,
-    pub major: u32,
-    /// The newest of its family that the first toolkit accepts, and the header that says so.
-    pub limit: Option<(u32, PathBuf)>,
-    /// The newest one on PATH within that limit.
-    pub substitute: Option<String>,
 }

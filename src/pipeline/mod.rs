@@ -1,6 +1,8 @@
 //! Survey, plan, prove, commit. The verbs differ only in where they stop and where they commit.
 
+mod choose;
 mod commit;
+mod mend;
 mod plan;
 mod prove;
 mod survey;
@@ -10,13 +12,15 @@ use std::time::Duration;
 
 use crate::analysis::Analyst;
 use crate::edit::PatchFile;
+use crate::fixes::Fix;
 use crate::host::{Request, Root};
-use crate::model::{Effect, Outcome, Result, Toolkit};
-use crate::store::{self, Lock};
+use crate::model::{
+    Done, Effect, Error, Family, Outcome, Plan, Proof, Result, Survey, Toolkit, Trial,
+};
+use crate::store::Lock;
 
 pub struct Pipeline<'a> {
     pub root: Root,
-    pub request: Request<'a>,
     /// Tells the user what is taking time.
     pub note: &'a dyn Fn(&str),
     pub analyst: Analyst,
@@ -25,6 +29,7 @@ pub struct Pipeline<'a> {
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub goal: Goal<'a>,
+    pub request: Request<'a>,
     /// Let nvcc judge, and give it this long.
     pub proof: Option<Duration>,
     pub destination: Destination<'a>,
@@ -33,8 +38,15 @@ pub struct Job<'a> {
 #[derive(Clone, Copy)]
 pub enum Goal<'a> {
     Check,
-    /// A masked toolkit belongs to the distribution and compiles as it is, so it must be asked for.
+    /// The specifiers, and the fixes `with`. A masked toolkit belongs to the distribution and
+    /// compiles as it is, so it must be asked for.
     Mend {
+        with: &'a [&'static Fix],
+        even_if_masked: bool,
+    },
+    /// Whatever it takes for nvcc to build.
+    Build {
+        allow_unsupported: bool,
         even_if_masked: bool,
     },
     Revert {
@@ -50,63 +62,108 @@ pub enum Destination<'a> {
     /// A patch for the toolkit as it was shipped, for this file or else standard output.
     PatchFile(Option<&'a Path>),
     Overlay,
+    Twin(&'a Path),
     Toolkit,
+}
+
+/// A plan that may be committed, and what nvcc said of it if it was asked.
+struct Approved {
+    survey: Survey,
+    plan: Plan,
+    proof: Option<Proof>,
+}
+
+/// The outcome at which the pipeline stopped.
+type Stop = Box<Outcome>;
+
+fn refused(survey: &Survey) -> impl Fn(Error) -> Stop {
+    |error| Box::new(Outcome::Refused(survey.clone(), None, error))
 }
 
 impl Pipeline<'_> {
     pub fn run(&self, toolkit: &Toolkit, job: Job) -> Outcome {
-        let surveyed = self
-            .lock(toolkit, job)
-            .and_then(|lock| Ok((lock, self.survey(toolkit, job)?)));
-        let (_lock, mut survey) = match surveyed {
-            Ok(surveyed) => surveyed,
-            Err(error) => return Outcome::Unread(toolkit.clone(), error),
-        };
-        let proved = self
-            .plan(&survey, job)
-            .and_then(|plan| Ok((self.prove(&survey, &plan, job)?, plan)));
-        let (proof, plan) = match proved {
-            Ok((proof, _)) if matches!(job.goal, Goal::Check) => {
-                return Outcome::Checked(survey, proof);
-            }
-            Ok(proved) => proved,
-            Err(error) => return Outcome::Refused(survey, None, error),
-        };
-        if let Some(error) = proof
-            .as_ref()
-            .and_then(|proof| self.harm(&survey, &plan, job, proof))
-        {
-            return Outcome::Refused(survey, proof, error);
-        }
-        let mut effect = match self.commit(&survey, &plan, job.destination) {
-            Ok(effect) => effect,
-            Err(error) => return Outcome::Refused(survey, None, error),
-        };
-        survey.warnings.extend(plan.warnings.clone());
-        let mut shortfall = proof
-            .as_ref()
-            .and_then(|proof| prove::shortfall(proof, &effect));
-        if let Some((after, error)) = self.clash_left_by_patch(&survey, &plan, job) {
-            if let Effect::Written(state) = &mut effect {
-                *state = after.state;
-            }
-            (survey, shortfall) = (after, Some(error));
-        }
-        Outcome::Done(survey, proof, effect, shortfall)
+        self.stages(toolkit, job).unwrap_or_else(|stop| *stop)
     }
 
-    fn lock(&self, toolkit: &Toolkit, job: Job) -> Result<Lock> {
-        let (crt, writes) = (&toolkit.crt, job.destination == Destination::Toolkit);
+    fn stages(&self, toolkit: &Toolkit, job: Job) -> Result<Outcome, Stop> {
+        let unread = |error| Box::new(Outcome::Unread(toolkit.clone(), error));
         let announce = || {
             (self.note)(&format!(
                 "waiting for another process to finish with {}",
-                crt.display()
+                toolkit.crt.display()
             ))
         };
-        let lock = Lock::acquire(crt, writes, announce)?;
-        if writes {
-            store::remove_leftovers(&self.root, crt);
+        let _lock = Lock::acquire(
+            &toolkit.crt,
+            job.destination == Destination::Toolkit,
+            announce,
+        )
+        .map_err(unread)?;
+        let survey = self.survey(toolkit, job).map_err(unread)?;
+        let approved = match (job.goal, job.proof) {
+            (
+                Goal::Build {
+                    allow_unsupported, ..
+                },
+                Some(_),
+            ) => self.choose(survey, job, allow_unsupported)?,
+            _ => {
+                let plan = self.plan(&survey, job).map_err(refused(&survey))?;
+                self.prove(survey, plan, job)?
+            }
+        };
+        if matches!(job.goal, Goal::Check) {
+            return Ok(Outcome::Checked(approved.survey, approved.proof));
         }
-        Ok(lock)
+        let effect = self.commit(&approved.survey, &approved.plan, job.destination);
+        let effect = effect.map_err(refused(&approved.survey))?;
+        Ok(Outcome::Done(self.conclude(approved, effect, job)))
+    }
+
+    /// Says what is left to do.
+    fn conclude(
+        &self,
+        Approved {
+            mut survey,
+            plan,
+            proof,
+        }: Approved,
+        mut effect: Effect,
+        job: Job,
+    ) -> Done {
+        let mut shortfall = proof
+            .as_ref()
+            .and_then(|proof| prove::shortfall(proof, &effect));
+        if let Some((after, error)) = self.survey_after_patch(&survey, &plan, job) {
+            if let Effect::Written(state) = &mut effect {
+                *state = if error.is_some() { after.state } else { *state };
+            }
+            survey.needs = after.needs.clone();
+            if error.is_some() {
+                (survey, shortfall) = (after, error);
+            }
+        }
+        survey.warnings.extend(plan.warnings);
+        let is_made = |fix: &str| plan.made.iter().any(|made| made.fix == fix);
+        let is_bridged = is_made(crate::fixes::NEWER_GCC.id)
+            && survey
+                .compiler
+                .as_ref()
+                .is_some_and(|compiler| compiler.family == Family::Gcc);
+        let has_built = proof
+            .as_ref()
+            .is_some_and(|proof| proof.passed && proof.trial == Trial::Program);
+        survey.needs.retain(|need| {
+            !(has_built
+                || is_made(need.fix)
+                || is_bridged && need.fix == crate::fixes::HOST_COMPILER.id)
+        });
+        Done {
+            survey,
+            proof,
+            made: plan.made,
+            effect,
+            shortfall,
+        }
     }
 }

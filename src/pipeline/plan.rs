@@ -1,37 +1,58 @@
 //! The second stage: what each file is to become. Nothing is written.
 
-use super::survey::recorded_state;
+use super::mend::{as_shipped, completed, mended, rendered};
 use super::{Goal, Job, Pipeline};
-use crate::edit::{self, History};
-use crate::fixes::FIXES;
+use crate::edit::{History, PatchFile};
+use crate::fixes::{self, Fix, NEWER_GCC, NOEXCEPT};
 use crate::model::{Error, ErrorKind, Header, Plan, Result, State, Survey};
 
 impl Pipeline<'_> {
     pub(super) fn plan(&self, survey: &Survey, job: Job) -> Result<Plan> {
-        let mut warnings = Vec::new();
-        let files = match job.goal {
-            Goal::Mend { even_if_masked } if even_if_masked || survey.state != State::Masked => {
-                self.mended(survey)?
-            }
-            Goal::Check | Goal::Mend { .. } => survey.files.clone(),
-            Goal::ApplyPatch(patch) => patch.apply(&survey.files)?,
-            Goal::RevertPatch(patch) => patch.revert(&survey.files)?,
-            Goal::Revert { force } => survey
-                .files
-                .iter()
-                .map(|file| restored(file, force, &mut warnings))
-                .collect::<Result<_>>()?,
-        };
-        Ok(Plan {
-            changes: edit::changes(&survey.files, &files),
-            state: recorded_state(&files)?,
+        let with_files = |files| Plan {
             files,
-            warnings,
-        })
+            added: survey.added.clone(),
+            ..Plan::default()
+        };
+        let plan = match job.goal {
+            Goal::Mend {
+                with,
+                even_if_masked,
+            } if even_if_masked || survey.state != State::Masked => {
+                return self.plan_with(survey, &[&[&NOEXCEPT], with].concat());
+            }
+            Goal::Build {
+                allow_unsupported,
+                even_if_masked,
+            } => {
+                return self.plan_with(survey, &needed(survey, allow_unsupported, even_if_masked));
+            }
+            Goal::Check | Goal::Mend { .. } => with_files(survey.files.clone()),
+            Goal::ApplyPatch(patch) if patch.fixes.is_empty() => {
+                with_files(patch.apply(&survey.files)?)
+            }
+            Goal::RevertPatch(patch) if patch.fixes.is_empty() => {
+                with_files(patch.revert(&survey.files)?)
+            }
+            Goal::ApplyPatch(patch) => with_patch(survey, patch)?,
+            Goal::RevertPatch(patch) => without_patch(survey, patch)?,
+            Goal::Revert { force } => {
+                let mut warnings = Vec::new();
+                let files = survey
+                    .files
+                    .iter()
+                    .map(|file| restored(file, force, &mut warnings));
+                Plan {
+                    files: files.collect::<Result<_>>()?,
+                    warnings,
+                    ..Plan::default()
+                }
+            }
+        };
+        completed(survey, plan)
     }
 
-    /// The files with each needed fix made, and shown to have no mismatch by a second analysis.
-    fn mended(&self, survey: &Survey) -> Result<Vec<Header>> {
+    /// With `fixes` made, and shown to have no mismatch by a second analysis.
+    pub(super) fn plan_with(&self, survey: &Survey, fixes: &[&'static Fix]) -> Result<Plan> {
         let mut damage = survey.comparison.damage.iter();
         if let Some(first) = damage.next() {
             let mut error = Error::at_line(
@@ -45,19 +66,11 @@ impl Pipeline<'_> {
             }));
             return Err(error);
         }
-        let mut files = survey.files.clone();
-        for fix in FIXES.iter().filter(|fix| survey.needs(fix.id)) {
-            for file in files
-                .iter_mut()
-                .filter(|file| fix.files.contains(&file.name))
-            {
-                *file = (fix.edit)(survey, file)?;
-            }
+        let plan = completed(survey, mended(survey, fixes)?)?;
+        if plan.made.iter().all(|made| made.fix != NOEXCEPT.id) {
+            return Ok(plan);
         }
-        if survey.comparison.mismatches.is_empty() {
-            return Ok(files);
-        }
-        let (_, left) = self.compare(survey, &files)?;
+        let (_, left) = self.compare(survey, &plan.files)?;
         let lacking = left
             .mismatches
             .iter()
@@ -71,46 +84,131 @@ impl Pipeline<'_> {
                 "inserting specifiers would not mend this header, so nothing was written",
                 "reinstall the toolkit, then apply again",
             )),
-            None => Ok(files),
+            None => Ok(plan),
         }
     }
 
     /// A patch file may be for an older glibc. Where there is no C library, it is taken on trust.
-    pub(super) fn clash_left_by_patch(
+    pub(super) fn survey_after_patch(
         &self,
         survey: &Survey,
         plan: &Plan,
         job: Job,
-    ) -> Option<(Survey, Error)> {
+    ) -> Option<(Survey, Option<Error>)> {
         if !matches!(job.goal, Goal::ApplyPatch(_)) || plan.state != State::Patched {
             return None;
         }
+        let (state, present) = super::mend::recorded(&plan.files).ok()?;
         let patched = Survey {
             files: plan.files.clone(),
-            state: plan.state,
+            state,
+            present,
             ..survey.clone()
         };
         match self.compared(patched.clone(), job) {
-            Ok(after) if after.state == State::Mismatched => {
+            Ok(after) => {
                 let cause = format!(
                     "this patch is not enough: {} still clash",
                     after.functions().join(", ")
                 );
-                Some((
-                    after,
-                    Error::in_file(
-                        &survey.toolkit.crt,
-                        cause,
-                        "plain `apply` adds what is missing",
-                    ),
-                ))
+                let error = Error::in_file(
+                    &survey.toolkit.crt,
+                    cause,
+                    "plain `apply` adds what is missing",
+                );
+                let is_short = after.state == State::Mismatched;
+                Some((after, is_short.then_some(error)))
             }
-            Err(error) if self.request.sysroot.or(self.request.ccbin).is_some() => {
-                Some((patched, error))
-            }
-            _ => None,
+            Err(error) => job
+                .request
+                .sysroot
+                .or(job.request.ccbin)
+                .map(|_| (patched, Some(error))),
         }
     }
+}
+
+/// Leaving NVIDIA's list of supported compilers takes the user's word.
+pub fn needed(survey: &Survey, allow_unsupported: bool, even_if_masked: bool) -> Vec<&'static Fix> {
+    let is_wanted = |fix: &&Fix| {
+        (fix.id != NEWER_GCC.id || allow_unsupported)
+            && (fix.id != NOEXCEPT.id || even_if_masked || survey.state != State::Masked)
+    };
+    survey
+        .needs
+        .iter()
+        .filter_map(|need| fixes::named(need.fix))
+        .filter(is_wanted)
+        .collect()
+}
+
+/// The fixes that a patch of format 2 names, if they give that very patch from `start`.
+fn replayed(start: &Survey, patch: &PatchFile) -> Result<(Vec<&'static Fix>, Plan)> {
+    let unknown = |id| {
+        Error::in_file(
+            &patch.path,
+            format!("the patch has the unknown fix `{id}`"),
+            "install a newer cuda-hdrfix",
+        )
+    };
+    let fixes = patch
+        .fixes
+        .iter()
+        .map(|id| fixes::named(id).ok_or_else(|| unknown(id)))
+        .collect::<Result<Vec<_>>>()?;
+    let mut specified = start.clone();
+    for file in specified
+        .files
+        .iter_mut()
+        .filter(|file| NOEXCEPT.files.contains(&file.name))
+    {
+        *file = file.with_specifiers_in_base(
+            &patch.specifiers(&start.toolkit.relative(&file.path), file)?,
+        )?;
+    }
+    let plan = completed(start, mended(&specified, &fixes)?)?;
+    if patch.is(&rendered(start, &plan)?) {
+        Ok((fixes, plan))
+    } else {
+        Err(patch.unlike_ours())
+    }
+}
+
+/// A generated patch starts from the toolkit as it came, and a dry run's from how it is now.
+fn with_patch(survey: &Survey, patch: &PatchFile) -> Result<Plan> {
+    let (fixes, theirs) = replayed(&as_shipped(survey)?, patch)
+        .or_else(|error| replayed(survey, patch).map_err(|_| error))?;
+    let mut specified = survey.clone();
+    for (file, theirs) in specified.files.iter_mut().zip(theirs.files) {
+        *file = file.with_specifiers_in_base(&theirs.layers()?.offsets)?;
+    }
+    mended(&specified, &fixes)
+}
+
+fn without_patch(survey: &Survey, patch: &PatchFile) -> Result<Plan> {
+    let shipped = as_shipped(survey)?;
+    let (_, patched) = replayed(&shipped, patch)?;
+    let is_either = |((file, before), after): ((&Header, &Header), &Header)| {
+        file.bytes == before.bytes || file.bytes == after.bytes
+    };
+    if !survey
+        .files
+        .iter()
+        .zip(&shipped.files)
+        .zip(&patched.files)
+        .all(is_either)
+    {
+        let cause = "the toolkit has other fixes than those of this patch";
+        return Err(Error::in_file(
+            &patch.path,
+            cause,
+            "plain `revert` undoes them all",
+        ));
+    }
+    Ok(Plan {
+        files: shipped.files,
+        ..Plan::default()
+    })
 }
 
 fn restored(file: &Header, force: bool, warnings: &mut Vec<String>) -> Result<Header> {

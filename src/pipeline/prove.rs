@@ -1,86 +1,101 @@
-//! The third stage: real nvcc judges a plan on a private copy, which no other build can see.
+//! The third stage: real nvcc judges a plan on a private twin, which no other build can see.
 
 use std::path::Path;
-use std::time::Duration;
 
-use super::{Goal, Job, Pipeline};
+use super::{Approved, Goal, Job, Pipeline, Stop, refused};
 use crate::edit::SPECIFIER;
 use crate::host::{Probe, overlay};
 use crate::interrupt::Scratch;
-use crate::model::{Effect, Error, Plan, Proof, Result, Survey, Toolkit};
+use crate::model::{Effect, Error, Outcome, Plan, Proof, Result, Survey, Toolkit, Trial};
 use crate::{fixes, store};
 
 impl Pipeline<'_> {
-    pub(super) fn prove(&self, survey: &Survey, plan: &Plan, job: Job) -> Result<Option<Proof>> {
-        let (toolkit, Some(limit)) = (&survey.toolkit, job.proof) else {
-            return Ok(None);
-        };
-        if plan.changes.is_empty() {
-            let in_force = overlay::in_force(toolkit).filter(|_| matches!(job.goal, Goal::Check));
-            return self
-                .compile(
-                    toolkit,
-                    in_force.as_ref().map(|overlay| &*overlay.folder),
-                    limit,
-                )
-                .map(Some);
+    /// A plan that nvcc rejects is still approved, unless the plan is to blame.
+    pub(super) fn prove(&self, survey: Survey, plan: Plan, job: Job) -> Result<Approved, Stop> {
+        if job.proof.is_none() {
+            return Ok(Approved {
+                survey,
+                plan,
+                proof: None,
+            });
         }
-        let folder = Scratch::new()
-            .map_err(|error| Error::new(error, "set TMPDIR to a folder that you can write to"))?;
-        let copy = store::overlay_in(folder.path(), toolkit, &plan.files)?;
-        self.compile(toolkit, Some(&copy), limit).map(Some)
-    }
-
-    fn compile(&self, toolkit: &Toolkit, overlay: Option<&Path>, limit: Duration) -> Result<Proof> {
         (self.note)(&format!(
             "compiling a test kernel with {}",
-            toolkit.nvcc().display()
+            survey.toolkit.nvcc().display()
         ));
-        let mut proof = Probe {
-            toolkit,
-            request: self.request,
-            limit,
+        let twin = private_twin(&survey, &plan).map_err(refused(&survey))?;
+        let compile = |twin: Option<&Scratch>| {
+            self.try_out(&survey.toolkit, twin.map(Scratch::path), job, Trial::Kernel)
+        };
+        let after = compile(twin.as_ref()).map_err(refused(&survey))?;
+        if !after.passed
+            && twin.is_some()
+            && compile(None).is_ok_and(|before| is_worse(&plan, &before, &after))
+        {
+            let error = Error::in_file(
+                &after.nvcc,
+                "the patch would make things worse for this nvcc, so it was not written",
+                "please report this, with nvcc's output and that of `cuda-hdrfix doctor`",
+            );
+            return Err(Box::new(Outcome::Refused(survey, Some(after), error)));
         }
-        .run(overlay)?;
+        Ok(Approved {
+            survey,
+            plan,
+            proof: Some(after),
+        })
+    }
+
+    pub(super) fn try_out(
+        &self,
+        toolkit: &Toolkit,
+        twin: Option<&Path>,
+        job: Job,
+        trial: Trial,
+    ) -> Result<Proof> {
+        let probe = Probe {
+            toolkit,
+            request: job.request,
+            trial,
+            limit: job.proof.unwrap_or_default(),
+            keeps_overlay: matches!(job.goal, Goal::Check) && overlay::in_force().is_some(),
+        };
+        let mut proof = probe.run(twin)?;
         if !proof.passed {
             proof.findings = fixes::explain(proof.output.as_bytes()).unwrap_or_default();
         }
         Ok(proof)
     }
+}
 
-    /// When nvcc rejects a plan, it is tried on the toolkit as it is, to see if the plan is to blame.
-    pub(super) fn harm(
-        &self,
-        survey: &Survey,
-        plan: &Plan,
-        job: Job,
-        after: &Proof,
-    ) -> Option<Error> {
-        let limit = job
-            .proof
-            .filter(|_| !after.passed && !plan.changes.is_empty())?;
-        let before = self.compile(&survey.toolkit, None, limit).ok()?;
-        let blames_edits = |proof: &Proof| {
-            let mut errors = proof
-                .output
-                .lines()
-                .filter_map(|line| line.split_once(": error"));
-            errors.any(|(place, message)| {
-                message.contains(SPECIFIER)
-                    || plan
-                        .changes
-                        .iter()
-                        .any(|change| place.contains(change.name))
-            })
-        };
-        (before.passed || blames_edits(after) && !blames_edits(&before)).then(|| {
-            Error::in_file(
-                &after.nvcc,
-                "the patch would make things worse for this nvcc, so it was not written",
-                "please report this, with nvcc's output and that of `cuda-hdrfix doctor`",
-            )
-        })
+/// `None` if the plan changes nothing, so that the toolkit itself can be tried.
+pub fn private_twin(survey: &Survey, plan: &Plan) -> Result<Option<Scratch>> {
+    if plan.changes.is_empty() {
+        return Ok(None);
     }
+    let folder = Scratch::new()
+        .map_err(|error| Error::new(error, "set TMPDIR to a folder that you can write to"))?;
+    store::twin::make(folder.path(), survey, plan, &[])?;
+    Ok(Some(folder))
+}
+
+fn is_worse(plan: &Plan, before: &Proof, after: &Proof) -> bool {
+    let edited = || {
+        plan.changes
+            .iter()
+            .map(|change| change.name)
+            .filter(|name| !name.is_empty())
+    };
+    let blames_edits = |proof: &Proof| {
+        let mut errors = proof
+            .output
+            .lines()
+            .filter_map(|line| line.split_once(": error"));
+        errors.any(|(place, message)| {
+            message.contains(SPECIFIER) || edited().any(|name| place.contains(name))
+        })
+    };
+    before.passed || blames_edits(after) && !blames_edits(before)
 }
 
 /// The error for a failed proof that the plan is not to blame for.

@@ -1,33 +1,36 @@
 //! The first stage: what the toolkit holds, and what is wrong with it.
 
-use super::{Destination, Goal, Job, Pipeline};
+use super::{Destination, Goal, Job, Pipeline, mend};
 use crate::edit::History;
 use crate::fixes;
-use crate::host::{libc, overlay};
+use crate::host::overlay::{self, Origin};
+use crate::host::{layout, libc, limit};
 use crate::model::{Comparison, Damage, Header, LibcUsed, Result, Site, State, Survey, Toolkit};
 
 impl Pipeline<'_> {
     pub(super) fn survey(&self, toolkit: &Toolkit, job: Job) -> Result<Survey> {
         let files = toolkit.read_files(&self.root, fixes::files())?;
+        let (state, present) = mend::recorded(&files)?;
+        let (layout, added) = layout::survey(&self.root, toolkit, &files[0].layers()?.block.added);
         let recorded = Survey {
             toolkit: toolkit.clone(),
-            state: recorded_state(&files)?,
             files,
-            libcs: Vec::new(),
-            comparison: Comparison::default(),
-            needs: Vec::new(),
-            warnings: Vec::new(),
+            added,
+            present,
+            layout,
+            state,
+            ..Survey::default()
         };
         match job.goal {
             Goal::Check => self.as_this_shell_sees_it(self.compared(recorded, job)?),
-            Goal::Mend { .. } => self.compared(recorded, job),
+            Goal::Mend { .. } | Goal::Build { .. } => self.compared(recorded, job),
             _ => Ok(recorded),
         }
     }
 
     pub(super) fn compared(&self, mut survey: Survey, job: Job) -> Result<Survey> {
-        let is_libc_named = self.request.sysroot.or(self.request.ccbin).is_some();
-        let (libcs, warning) = match libc::find(&self.root, &survey.toolkit, self.request) {
+        let is_libc_named = job.request.sysroot.or(job.request.ccbin).is_some();
+        let (libcs, warning) = match libc::find(&self.root, &survey.toolkit, job.request) {
             // A build may name its own compiler, so a broken default must not stop it.
             Err(error) if job.destination == Destination::Overlay && !is_libc_named => {
                 (self.note)(&format!("{}; taking the system's C library", error.message));
@@ -65,6 +68,11 @@ impl Pipeline<'_> {
             _ if survey.libcs.iter().all(|libc| libc.masks_clash) => State::Masked,
             _ => State::Mismatched,
         };
+        survey.compiler = limit::compiler(&self.root, &survey.toolkit, job.request);
+        survey.has_vector_types = survey
+            .libcs
+            .iter()
+            .any(|libc| libc::has_vector_types(&self.root, libc));
         survey.needs = fixes::needs(&survey);
         Ok(survey)
     }
@@ -99,15 +107,24 @@ impl Pipeline<'_> {
                 older glibc; `apply` mends that";
             survey.warnings.push(warning.to_owned());
         }
-        if let Some(overlay) = overlay::in_force(toolkit).filter(|_| self.root.is_live) {
-            let overlaid = |file: &Header| {
-                Some(file.with_bytes(std::fs::read(overlay.folder.join(file.name)).ok()?))
-            };
+        if self.root.is_live
+            && Origin::read(toolkit.prefix()).is_some_and(|origin| !origin.is_current())
+        {
+            survey.state = State::Stale;
+        } else if let Some(folder) = overlay::in_force().filter(|_| self.root.is_live) {
+            let origin = Origin::read(&folder)
+                .filter(|origin| origin.include_dir == toolkit.include_dir && origin.is_current());
+            let overlaid =
+                |file: &Header| Some(file.with_bytes(std::fs::read(folder.join(file.name)).ok()?));
             let files: Vec<Header> = survey.files.iter().filter_map(overlaid).collect();
-            let is_enough = overlay.is_own
+            let is_enough = origin.is_some()
                 && self
                     .compare(&survey, &files)
                     .is_ok_and(|(_, left)| left.mismatches.is_empty());
+            let made = origin.unwrap_or_default().fixes;
+            survey
+                .needs
+                .retain(|need| !made.iter().any(|fix| fix == need.fix));
             survey.state = match survey.state {
                 _ if !is_enough => State::Shadowed,
                 State::Mismatched | State::Masked => State::Overlaid,
@@ -116,20 +133,4 @@ impl Pipeline<'_> {
         }
         Ok(survey)
     }
-}
-
-/// The state as far as the stamps alone tell it.
-pub fn recorded_state(files: &[Header]) -> Result<State> {
-    let histories = files
-        .iter()
-        .map(|file| Ok(file.layers()?.history))
-        .collect::<Result<Vec<_>>>()?;
-    let is_untouched = histories
-        .iter()
-        .all(|history| *history == History::NeverPatched);
-    Ok(if is_untouched {
-        State::Unpatched
-    } else {
-        State::Patched
-    })
 }

@@ -25,9 +25,9 @@ forms! {
         pub setup: Option<Setup>,
         #[serde(skip_serializing_if = "Option::is_none")]
         pub toolkits: Option<Vec<Toolkit>>,
-        /// The variables that exec and env set.
+        /// The variables that exec and env set. One that is null is to be unset.
         #[serde(skip_serializing_if = "Option::is_none")]
-        pub environment: Option<BTreeMap<&'static str, String>>,
+        pub environment: Option<BTreeMap<&'static str, Option<String>>>,
         /// Failures that belong to no toolkit.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         pub errors: Vec<Error>,
@@ -43,6 +43,12 @@ forms! {
         /// When the command began.
         mismatches: Vec<Mismatch>,
         damage: Vec<Damage>,
+        /// The fixes that nvcc still needs when the command has ended.
+        needs: Vec<model::Need>,
+        /// Those that the command made, or in a dry run would make.
+        fixes: Vec<model::Made>,
+        /// The folder that fix --into made a twin.
+        twin: Option<String>,
         patch: Option<String>,
         verification: Option<Verification>,
         warnings: Vec<String>,
@@ -64,7 +70,7 @@ forms! {
     struct Verification {
         nvcc: String,
         passed: bool,
-        /// The patch made things worse, so the toolkit does not have it.
+        /// nvcc rejected the plan, so the toolkit does not have it.
         rolled_back: bool,
         output: String,
         findings: Vec<Finding>,
@@ -135,21 +141,19 @@ fn mismatch(mismatch: &model::Mismatch) -> Mismatch {
 
 pub fn toolkit(model::Verdict { outcome, next }: &model::Verdict) -> Toolkit {
     let survey = outcome.survey();
-    let libc = |index: usize| {
-        let libc = survey?.libcs.get(index)?;
-        Some(Libc {
-            header: path(&libc.place.math_header),
-            version: libc.version.clone(),
-        })
+    let libc = |libc: &model::LibcUsed| Libc {
+        header: path(&libc.place.math_header),
+        version: libc.version.clone(),
     };
+    let libcs = survey.map_or(&[][..], |survey| &survey.libcs);
     let comparison = survey
         .map(|survey| survey.comparison.clone())
         .unwrap_or_default();
     Toolkit {
         include_dir: path(&outcome.toolkit().include_dir),
         cuda_version: outcome.toolkit().version.clone(),
-        libc: libc(0),
-        cmake_libc: libc(1),
+        libc: libcs.first().map(libc),
+        cmake_libc: libcs.iter().find(|libc| libc.is_cmakes()).map(libc),
         state: outcome.state(),
         changed: outcome.has_changed(),
         mismatches: list(&comparison.mismatches, mismatch),
@@ -159,6 +163,14 @@ pub fn toolkit(model::Verdict { outcome, next }: &model::Verdict) -> Toolkit {
             cause: damage.cause,
             remedy: damage.remedy,
         }),
+        needs: survey
+            .map(|survey| survey.needs.clone())
+            .unwrap_or_default(),
+        fixes: outcome.made().to_vec(),
+        twin: match outcome.effect() {
+            model::Effect::Twin(folder, _) => Some(path(folder)),
+            _ => None,
+        },
         patch: outcome
             .effect()
             .patch()
@@ -217,7 +229,7 @@ pub fn setup(setup: &model::Setup) -> Setup {
             path: path(&compiler.chosen.program),
             family: compiler.family.name(),
             major: compiler.major,
-            limit: compiler.limit.as_ref().map(|(limit, _)| *limit),
+            limit: compiler.limit,
         }),
         mpif90: setup.mpi_fortran.clone().map(|(wrapper, compiler)| Mpi {
             path: path(&wrapper),

@@ -4,15 +4,16 @@ mod findings;
 mod json;
 mod page;
 mod setup;
+mod shell;
 mod toolkit;
 
 use std::cell::{Cell, RefCell};
-use std::ffi::OsStr;
+use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 
 use anstream::{AutoStream, ColorChoice};
 
-use crate::cli::Options;
+use crate::cli::{Options, Shell};
 use crate::model::{Advice, Effect, Error, Finding, Setup, Status, Verdict};
 use page::Page;
 
@@ -143,12 +144,18 @@ impl Reporter {
         }
     }
 
-    /// `script` sets the variable `name` to `value` in a shell. With no value, nothing needs setting.
-    pub fn environment(&self, name: &'static str, value: Option<&OsStr>, script: &[u8]) {
-        let pair = value.map(|value| (name, value.to_string_lossy().into()));
-        self.amend(|document| document.environment = Some(pair.into_iter().collect()));
-        if self.document.is_none() {
-            self.write(script);
+    /// Prints what sets these variables in `shell`, or unsets those that have no value.
+    pub fn environment(
+        &self,
+        variables: &[(&'static str, Option<OsString>)],
+        shell: Option<Shell>,
+    ) {
+        let text =
+            |value: &Option<OsString>| value.as_ref().map(|value| value.to_string_lossy().into());
+        let pairs = variables.iter().map(|(name, value)| (*name, text(value)));
+        self.amend(|document| document.environment = Some(pairs.collect()));
+        if let Some(shell) = shell.filter(|_| self.document.is_none()) {
+            self.write(&shell::script(shell, variables));
         }
     }
 

@@ -41,8 +41,7 @@ pub fn describe(setup: &Setup, checked: &[Verdict]) -> Page {
         Some(compiler) => {
             let limit = compiler
                 .limit
-                .as_ref()
-                .map(|(limit, _)| format!("; the toolkit takes up to {limit}"))
+                .map(|limit| format!("; the toolkit takes up to {limit}"))
                 .unwrap_or_default();
             let (chosen, family) = (&compiler.chosen, compiler.family.name());
             row(

@@ -4,9 +4,9 @@ use anstyle::Style;
 
 use super::findings;
 use super::page::{BAD, GOOD, NOTE, Page, STRONG, WARNING};
-use crate::fixes::FIXES;
+use crate::fixes::{FIXES, NOEXCEPT};
 use crate::model::{
-    Advice, Comparison, Effect, LibcUsed, Mismatch, Outcome, State, Survey, Verdict,
+    Advice, Comparison, Effect, Finding, Mismatch, Outcome, State, Survey, Trial, Verdict,
 };
 use crate::text::counted;
 
@@ -16,10 +16,17 @@ const QUOTED_LINES: usize = 20;
 pub fn describe(page: &mut Page, Verdict { outcome, next }: &Verdict, verbose: bool) {
     page.spans(&[(STRONG, &outcome.toolkit().label())]);
     if let Some(survey) = outcome.survey().filter(|survey| !survey.libcs.is_empty()) {
-        let libcs: Vec<String> = survey.libcs.iter().map(LibcUsed::describe).collect();
+        let others = survey.libcs[1..].iter().map(|libc| {
+            format!(
+                " and{} with {}",
+                if libc.is_cmakes() { ", for CMake," } else { "" },
+                libc.describe()
+            )
+        });
         page.line(&format!(
-            "compared with {}",
-            libcs.join(" and, for CMake, with ")
+            "compared with {}{}",
+            survey.libcs[0].describe(),
+            others.collect::<String>()
         ));
     }
     if let Outcome::Checked(survey, _) = outcome {
@@ -28,10 +35,42 @@ pub fn describe(page: &mut Page, Verdict { outcome, next }: &Verdict, verbose: b
     if let Some((style, label, text)) = summary(outcome) {
         page.labelled(style, &label, &text);
     }
+    if lists_fixes(outcome) {
+        for made in outcome.made() {
+            page.gutter(&format!("  {}:", made.fix), &made.change);
+        }
+    }
     if outcome.error().is_none() {
         proof(page, outcome);
+        if let Some(text) = obstacles(outcome) {
+            page.labelled(WARNING, "warning", &text);
+        }
         page.briefly(next);
     }
+}
+
+/// The specifiers alone are told by naming their functions.
+fn lists_fixes(outcome: &Outcome) -> bool {
+    is_proved(outcome) && !outcome.made().is_empty()
+        || outcome.made().iter().any(|made| made.fix != NOEXCEPT.id)
+}
+
+fn is_proved(outcome: &Outcome) -> bool {
+    outcome
+        .proof()
+        .is_some_and(|proof| proof.passed && proof.trial == Trial::Program)
+}
+
+/// Why nvcc fails even with headers that agree with the C library.
+fn obstacles(outcome: &Outcome) -> Option<String> {
+    let needs = outcome
+        .survey()?
+        .needs
+        .iter()
+        .filter(|need| need.fix != NOEXCEPT.id);
+    let reasons: Vec<&str> = needs.map(|need| need.reason.as_str()).collect();
+    let is_told = matches!(outcome.effect(), Effect::Generated(..)) || reasons.is_empty();
+    (!is_told).then(|| format!("nvcc will still fail: {}", reasons.join("; ")))
 }
 
 /// For a list of several toolkits.
@@ -45,10 +84,14 @@ pub fn one_line(page: &mut Page, outcome: &Outcome) {
             "; nvcc fails"
         }
     });
+    let obstacles = obstacles(outcome)
+        .filter(|_| outcome.error().is_none())
+        .map(|text| format!("; {text}"))
+        .unwrap_or_default();
     page.labelled(
         style,
         &label,
-        &format!("{} ({text}{proof})", outcome.toolkit().label()),
+        &format!("{} ({text}{proof}{obstacles})", outcome.toolkit().label()),
     );
 }
 
@@ -78,6 +121,9 @@ pub fn announce_change(page: &mut Page, outcome: &Outcome) {
         "patched"
     };
     let detail = outcome.survey().and_then(|survey| {
+        if lists_fixes(outcome) {
+            return Some(format!(" ({})", fix_ids(outcome)));
+        }
         Some(format!(
             " for {} ({})",
             survey.libcs.first()?.name(),
@@ -85,7 +131,24 @@ pub fn announce_change(page: &mut Page, outcome: &Outcome) {
         ))
     });
     let (label, detail) = (outcome.toolkit().label(), detail.unwrap_or_default());
-    page.line(&format!("cuda-hdrfix: {done} {label}{detail}"));
+    let done = if matches!(outcome.effect(), Effect::Twin(..)) {
+        "made a twin of"
+    } else {
+        done
+    };
+    let left = obstacles(outcome)
+        .map(|text| format!("; {text}; run `cuda-hdrfix fix`"))
+        .unwrap_or_default();
+    page.line(&format!("cuda-hdrfix: {done} {label}{detail}{left}"));
+}
+
+fn fix_ids(outcome: &Outcome) -> String {
+    outcome
+        .made()
+        .iter()
+        .map(|made| made.fix)
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// Warnings and the error, if any.
@@ -149,7 +212,9 @@ fn describe_mismatch(page: &mut Page, mismatch: &Mismatch, shown: usize) {
 fn summary(outcome: &Outcome) -> Option<(Style, String, String)> {
     let survey = outcome.survey();
     let functions = survey.map(Survey::functions).unwrap_or_default();
-    let listed = if functions.is_empty() {
+    let listed = if lists_fixes(outcome) {
+        fix_ids(outcome)
+    } else if functions.is_empty() {
         "the headers".to_owned()
     } else {
         functions.join(", ")
@@ -168,11 +233,28 @@ fn summary(outcome: &Outcome) -> Option<(Style, String, String)> {
                 format!("{listed} (dry run: nothing was changed)"),
             )
         }
-        Effect::Written(State::Patched) => (GOOD, "patched", listed),
+        Effect::Twin(folder, true) => (GOOD, "made a twin", folder.display().to_string()),
+        Effect::Twin(folder, false) => (
+            GOOD,
+            "up to date",
+            format!("the twin in {}", folder.display()),
+        ),
+        Effect::Written(State::Patched) => (
+            GOOD,
+            if is_proved(outcome) {
+                "fixed"
+            } else {
+                "patched"
+            },
+            listed,
+        ),
+        Effect::Nothing if is_proved(outcome) => {
+            (GOOD, "ready", "nothing needs changing".to_owned())
+        }
         Effect::Written(State::Unpatched) if survey?.warnings.is_empty() => (
             GOOD,
             "reverted",
-            "the headers have their earlier bytes again, confirmed by checksum".to_owned(),
+            "the files have their earlier bytes again, confirmed by checksum".to_owned(),
         ),
         Effect::Written(State::Unpatched) => (
             GOOD,
@@ -192,6 +274,11 @@ fn summary(outcome: &Outcome) -> Option<(Style, String, String)> {
         ),
         _ => {
             let (style, mut text) = meaning(outcome.state(), &functions);
+            if obstacles(outcome).is_some()
+                && matches!(outcome.state(), State::Compatible | State::Patched)
+            {
+                text = "the headers agree with the C library".to_owned();
+            }
             let edit = survey
                 .filter(|survey| survey.state == State::Mismatched)
                 .and_then(|survey| survey.comparison.incomplete_edit());
@@ -228,6 +315,10 @@ fn meaning(state: State, functions: &[&str]) -> (Style, String) {
             BAD,
             "inserting cannot mend these headers, so apply will not touch them",
         ),
+        State::Stale => (
+            BAD,
+            "the toolkit that this twin was made from has been upgraded",
+        ),
         State::Skipped => (NOTE, "there are no C library headers to compare with"),
         State::Unknown => (BAD, "could not be read"),
     };
@@ -236,12 +327,31 @@ fn meaning(state: State, functions: &[&str]) -> (Style, String) {
 
 fn proof(page: &mut Page, outcome: &Outcome) {
     let Some(proof) = outcome.proof() else { return };
+    let (success, failure) = match proof.trial {
+        Trial::Kernel => (
+            "nvcc compiles a test kernel",
+            "nvcc fails to compile a test kernel",
+        ),
+        _ => (
+            "plain nvcc compiles and links a test program",
+            "nvcc fails to build a test program",
+        ),
+    };
     if proof.passed {
-        page.labelled(GOOD, "verified", "nvcc compiles a test kernel");
+        page.labelled(GOOD, "verified", success);
         return;
     }
-    page.labelled(BAD, "not verified", "nvcc fails to compile a test kernel");
-    if proof.findings.is_empty() || matches!(outcome, Outcome::Refused(..)) {
+    page.labelled(BAD, "not verified", failure);
+    // A finding's advice would be the very command that has just failed.
+    let is_ours = |finding: &Finding| {
+        FIXES
+            .iter()
+            .flat_map(|fix| fix.rules)
+            .any(|rule| rule.id == finding.id)
+    };
+    if proof.findings.is_empty()
+        || matches!(outcome, Outcome::Refused(..)) && proof.findings.iter().any(is_ours)
+    {
         let lines = proof.output.lines().filter(|line| !line.trim().is_empty());
         for line in lines.take(QUOTED_LINES) {
             page.gutter("   |", &line.replace('\t', " "));

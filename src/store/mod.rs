@@ -2,21 +2,28 @@
 
 mod attributes;
 mod lock;
-mod overlay;
+mod mirror;
+pub mod overlay;
 mod replace;
 mod tree;
+pub mod twin;
 
 use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use crate::model::{Error, ErrorKind, Result};
 pub use lock::Lock;
-pub use overlay::{cached_overlay, overlay_in};
+
+use crate::model::{Error, ErrorKind, Result};
 pub use replace::{remove_leftovers, replace};
 
 pub fn is_writable(folder: &Path) -> bool {
     rustix::fs::access(folder, rustix::fs::Access::WRITE_OK).is_ok()
+}
+
+/// Removes the folder for added files once the last of them is gone.
+pub fn remove_if_empty(folder: &Path) {
+    let _ = std::fs::remove_dir(folder);
 }
 
 /// Writes a patch file so that a failure leaves an earlier one whole.

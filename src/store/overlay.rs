@@ -1,38 +1,39 @@
-//! Fixed headers in a cache folder, which one `-I` option puts in front of a toolkit's.
+//! Fixed headers in a cache folder, which nvcc's flags put in front of a toolkit's.
 //!
-//! That option beats the project's own, so the folder that it names holds as little as can be:
+//! The `-I` option beats the project's own, so the folder that it names holds as little as can be:
 //! `crt` and `cuda_runtime.h`, where nvcc enters the headers. They include their neighbours by
 //! quoted name, so they lead into a mirror of the whole include folder, which is on no path.
 
+use std::ffi::{OsStr, OsString};
 use std::io;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
-use super::tree::{self};
-use super::write_error;
-use crate::host::nvcc_flags::{OVERLAY_PREFIX, is_shell_syntax};
-use crate::host::overlay::{IDENTITY, identity};
+use super::mirror::{self, ENTRY_HEADER};
+use super::{tree, write_error};
+use crate::host::nvcc_flags::{OVERLAY_PREFIX, with_path};
+use crate::host::overlay::{ORIGIN, Origin};
 use crate::host::variable;
-use crate::model::{Entry, Error, Header, Result, Toolkit, Tree};
+use crate::model::{Entry, Error, Overlay, Plan, Result, Setting, Toolkit, Tree};
 
-const ENTRY_HEADER: &str = "cuda_runtime.h";
+/// What is known of the toolkit's nvcc.
+pub struct Driver {
+    /// Such as `[12, 8, 93]`, or less of it.
+    pub release: Vec<u32>,
+    pub reads_ccbin_variable: bool,
+}
 
-/// The folder for `-I`, made in the user's cache or, failing that, among the temporary files.
-/// `release` is that of the toolkit's nvcc, as far as it is known.
-pub fn cached_overlay(toolkit: &Toolkit, fixed: &[Header], release: &[u32]) -> Result<PathBuf> {
-    let tree = describe(toolkit, fixed, release)?;
+/// Made in the user's cache or, failing that, among the temporary files.
+pub fn cached(toolkit: &Toolkit, plan: &Plan, driver: &Driver) -> Result<Overlay> {
+    let complaint = "NVCC_PREPEND_FLAGS holds the fixed headers of CUDA RELEASE, and this nvcc is another \
+        release. Use cuda-hdrfix exec or env again, with --cuda naming this nvcc.";
+    let tree = describe(toolkit, plan, &driver.release, complaint)?;
     let name = format!("{OVERLAY_PREFIX}{:.24}", tree::checksum(&tree));
     let fill = |cache: &Path| {
-        // nvcc also splits lists at commas.
-        let is_unfit =
-            |byte: &u8| is_shell_syntax(byte) || *byte == b',' || byte.is_ascii_control();
-        if cache.as_os_str().as_bytes().iter().any(is_unfit) {
-            return Err(io::Error::other(
-                "nvcc cannot take a path with any of \" $ ` \\ , in it",
-            ));
-        }
-        tree::fill(&cache.join(&name), &tree).map(|()| cache.join(&name).join("include"))
+        let (folder, mut tree) = (cache.join(&name), tree.clone());
+        mirror::expect_fit_for_nvcc(&folder)?;
+        let overlay = settle(&folder, &mut tree, plan, driver.reads_ccbin_variable);
+        tree::fill(&folder, &tree).map(|_| overlay)
     };
     let configured = variable("XDG_CACHE_HOME")
         .map(PathBuf::from)
@@ -56,8 +57,7 @@ pub fn cached_overlay(toolkit: &Toolkit, fixed: &[Header], release: &[u32]) -> R
 
 /// Anyone can create a folder of that name, and would then choose what this user compiles.
 fn claim(folder: &Path, user: u32) -> io::Result<()> {
-    let _ = std::os::unix::fs::DirBuilderExt::mode(&mut std::fs::DirBuilder::new(), 0o755)
-        .create(folder);
+    let _ = std::fs::DirBuilder::new().mode(0o755).create(folder);
     let found = folder.symlink_metadata()?;
     if found.is_dir() && found.uid() == user && found.mode() & 0o022 == 0 {
         return Ok(());
@@ -65,78 +65,85 @@ fn claim(folder: &Path, user: u32) -> io::Result<()> {
     Err(io::Error::other("another user can change this folder"))
 }
 
-/// An overlay in `folder`, for a single run of nvcc.
-pub fn overlay_in(folder: &Path, toolkit: &Toolkit, fixed: &[Header]) -> Result<PathBuf> {
-    tree::fill(folder, &describe(toolkit, fixed, &[])?)
-        .map_err(|error| write_error(folder, &error))?;
-    Ok(folder.join("mirror"))
-}
-
-fn describe(toolkit: &Toolkit, fixed: &[Header], release: &[u32]) -> Result<Tree> {
-    let mut tree = mirror(toolkit)
-        .map_err(|error| Error::new(error, "run as a user who may read the toolkit"))?;
-    for header in fixed {
-        tree.insert(
-            Path::new("mirror").join(header.name),
-            Entry::File(header.bytes.clone()),
-        );
-    }
-    let include = Path::new("include");
-    tree.insert(
-        include.join(ENTRY_HEADER),
-        Entry::File(entry_header(release).into_bytes().into()),
+/// All of an overlay that does not depend on where it is put. Another nvcc stops with `complaint`:
+/// the host pass is not told nvcc's release, so it could not be led to its own headers.
+pub(super) fn describe(
+    toolkit: &Toolkit,
+    plan: &Plan,
+    release: &[u32],
+    complaint: &str,
+) -> Result<Tree> {
+    let within = |folder: &'static str| {
+        move |(name, entry): (PathBuf, Entry)| (Path::new(folder).join(name), entry)
+    };
+    let mut tree: Tree = mirror::headers(toolkit, plan)?
+        .into_iter()
+        .map(within("mirror"))
+        .collect();
+    // A link's target stays behind in the toolkit.
+    let added = plan.added.iter().map(|(name, entry)| match entry {
+        Entry::Link(target) => (
+            name.clone(),
+            Entry::Link(toolkit.prefix().join(name).with_file_name(target)),
+        ),
+        file => (name.clone(), file.clone()),
+    });
+    tree.extend(added.map(within("added")));
+    let entry = format!(
+        "{}#else\n/* A project may have silenced the toolkit's warnings with -isystem. */\n\
+         #pragma GCC system_header\n#include \"../mirror/{ENTRY_HEADER}\"\n#endif\n",
+        mirror::release_guard(release, complaint),
     );
-    tree.insert(include.join("crt"), Entry::Link("../mirror/crt".into()));
-    tree.insert(
-        include.join(IDENTITY),
-        Entry::File(identity(toolkit).into()),
-    );
+    let offered = [
+        (ENTRY_HEADER.into(), Entry::text(entry)),
+        ("crt".into(), Entry::Link("../mirror/crt".into())),
+        (
+            ORIGIN.into(),
+            Entry::text(Origin::of(toolkit, &plan.made, Vec::new()).to_bytes()),
+        ),
+    ];
+    tree.extend(offered.map(within("include")));
     Ok(tree)
 }
 
-/// g++ resolves a link to a system header, and would then find the unpatched neighbours. So the
-/// headers that lead to the fixed ones are copies.
-fn mirror(toolkit: &Toolkit) -> io::Result<Tree> {
-    let mut tree = Tree::new();
-    for (folder, copy) in [
-        (&toolkit.include_dir, "mirror"),
-        (&toolkit.crt, "mirror/crt"),
-    ] {
-        for entry in fs_err::read_dir(folder)? {
-            let (path, name) = entry.map(|entry| (entry.path(), entry.file_name()))?;
-            let is_copied = (*folder == toolkit.crt || name == ENTRY_HEADER) && path.is_file();
-            let entry = if is_copied {
-                Entry::File(fs_err::read(&path)?.into())
-            } else {
-                Entry::Link(path)
-            };
-            tree.insert(Path::new(copy).join(name), entry);
+/// How nvcc is shown the overlay in `folder`. Each flag is one word that names that folder, by
+/// which a later run knows it.
+pub(super) fn settle(
+    folder: &Path,
+    tree: &mut Tree,
+    plan: &Plan,
+    reads_ccbin_variable: bool,
+) -> Overlay {
+    let (mut flags, mut compiler_folder) = (vec![with_path("-I", &folder.join("include"))], None);
+    let joined = |start: &str, middle: &OsStr, end: &str| -> OsString {
+        [start.as_ref(), middle, end.as_ref()].join(OsStr::new(""))
+    };
+    for setting in &plan.settings {
+        let added = |name| folder.join("added").join(name);
+        match setting {
+            Setting::LibraryFolder(name) => flags.push(with_path("-L", &added(name))),
+            Setting::SpecFile(name) => flags.push(joined(
+                "",
+                &with_path("-specs=", &added(name)),
+                ",-Wno-unused-command-line-argument",
+            )),
+            Setting::CompilerFolder(name) if reads_ccbin_variable => {
+                compiler_folder = Some(added(name))
+            }
+            // Only in an options file can -ccbin have a space in it.
+            Setting::CompilerFolder(name) => {
+                tree.insert(
+                    "options".into(),
+                    Entry::text(
+                        joined("-ccbin \"", added(name).as_ref(), "\"\n").into_encoded_bytes(),
+                    ),
+                );
+                flags.push(joined("-optf=\"", folder.join("options").as_ref(), "\""));
+            }
         }
     }
-    tree.remove(Path::new("mirror/crt"));
-    Ok(tree)
-}
-
-/// Only this pass is told nvcc's release. The host pass is not, so another nvcc cannot be led to
-/// its own headers, and must be stopped.
-fn entry_header(release: &[u32]) -> String {
-    let differences: Vec<String> = ["MAJOR", "MINOR", "BUILD"]
-        .iter()
-        .zip(release)
-        .map(|(part, number)| format!(" || __CUDACC_VER_{part}__ != {number}"))
-        .collect();
-    let release: Vec<String> = release.iter().map(u32::to_string).collect();
-    format!(
-        "#if defined(__CUDACC_VER_MAJOR__) && (0{})
-#error \"cuda-hdrfix: NVCC_PREPEND_FLAGS holds the fixed headers of CUDA {}, and this nvcc is \
-another release. Use cuda-hdrfix exec or env again, with --cuda naming this nvcc.\"
-#else
-/* A project may have silenced the toolkit's warnings with -isystem. */
-#pragma GCC system_header
-#include \"../mirror/{ENTRY_HEADER}\"
-#endif
-",
-        differences.concat(),
-        release.join("."),
-    )
+    Overlay {
+        flags: flags.join(OsStr::new(" ")),
+        compiler_folder,
+    }
 }

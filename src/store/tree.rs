@@ -16,8 +16,9 @@ pub fn checksum(tree: &Tree) -> Checksum {
 }
 
 /// Only adds and renames, so a build that is using the folder never misses a file. Cache cleaners
-/// remove single files, so each is looked at.
-pub fn fill(folder: &Path, tree: &Tree) -> io::Result<()> {
+/// remove single files, so each is looked at. Tells whether it had to write.
+pub fn fill(folder: &Path, tree: &Tree) -> io::Result<bool> {
+    let mut has_written = false;
     for (name, entry) in tree {
         let path = folder.join(name);
         let parent = path.parent().unwrap_or(folder);
@@ -52,6 +53,7 @@ pub fn fill(folder: &Path, tree: &Tree) -> io::Result<()> {
             }
         };
         staged.persist(&path)?;
+        has_written = true;
     }
-    Ok(())
+    Ok(has_written)
 }

@@ -10,6 +10,7 @@ mod installing;
 mod matrix;
 mod overlay;
 mod packages;
+mod pairings;
 mod patches;
 #[path = "../support/mod.rs"]
 mod support;

@@ -167,6 +167,25 @@ impl Bench {
         command
     }
 
+    /// A folder whose `gcc` and `g++` are that release of gcc, on that glibc.
+    pub fn gcc(&self, major: u32, glibc: &str) -> PathBuf {
+        let folder = self.work.join(format!("gcc-{major}-on-{glibc}"));
+        for name in ["gcc", "g++"] {
+            let program = cache(&format!("gcc/{major}/bin/x86_64-conda-linux-gnu-{name}"));
+            host_compiler(
+                &folder.join(name),
+                &format!("{} -static-libstdc++", program.display()),
+                &sysroot(glibc),
+            );
+        }
+        folder
+    }
+
+    /// A shell in which `compilers` come before this machine's own.
+    pub fn shell_with(&self, compilers: &Path, commands: &str) -> Command {
+        self.shell(&format!("PATH={}:$PATH; {commands}", compilers.display()))
+    }
+
     pub fn nvcc(&self, glibc: &str, arguments: &str) -> Command {
         self.nvcc_with(glibc, "g++", arguments)
     }

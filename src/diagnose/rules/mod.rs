@@ -1,6 +1,6 @@
 //! The rules. To add one, write it with its reason and samples, and list it in `RULES`.
 
-mod compilers;
+mod architecture;
 mod device_code;
 mod fortran;
 mod mixed;
@@ -11,9 +11,7 @@ use crate::model::{Advice, Evidence, Finding, Setup, Verdict};
 
 /// In the order of the report: a rule stands after those that it yields to.
 pub const RULES: &[&Rule] = &[
-    &compilers::UNSUPPORTED_HOST_COMPILER,
-    &compilers::UNSUPPORTED_LIBC_TYPES,
-    &compilers::UNSUPPORTED_GPU_ARCH,
+    &architecture::UNSUPPORTED_GPU_ARCH,
     &mixed::MIXED_TOOLKITS,
     &runtime::DRIVER_TOO_OLD,
     &fortran::WRONG_LINKER,

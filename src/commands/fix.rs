@@ -1,0 +1,74 @@
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::{Context, toolkit_unless};
+use crate::cli::Fix;
+use crate::model::{Error, Result, Status, Toolkit};
+use crate::pipeline::{Destination, Goal, Job};
+use crate::store;
+
+pub(super) fn run(context: &Context, arguments: &Fix) -> Result<Status> {
+    let mut toolkits = context.toolkits()?;
+    // A search also finds wheels that hold only headers, and targets for other machines.
+    let can_build =
+        |toolkit: &Toolkit| toolkit.nvcc().exists() && toolkit.foreign_target().is_none();
+    if toolkits.iter().any(can_build) {
+        for toolkit in toolkits.extract_if(.., |toolkit| !can_build(toolkit)) {
+            context.reporter.note(&format!(
+                "leaving {}, which no nvcc here builds with; `apply` patches it",
+                toolkit.label()
+            ));
+        }
+    }
+    let twin = arguments.into.as_deref().map(resolved);
+    let mut destination = toolkit_unless(arguments.dry_run);
+    if let Some(folder) = &twin {
+        toolkits.retain(|toolkit| toolkit.prefix() != folder);
+        if toolkits.is_empty() {
+            return Err(Error::in_file(
+                folder,
+                "a twin cannot be made of itself",
+                "name its toolkit with `--cuda`",
+            ));
+        }
+        toolkits = vec![Context::only_one(toolkits, "a twin")?];
+        store::twin::expect_free(folder, &toolkits[0])?;
+        if !arguments.dry_run {
+            destination = Destination::Twin(folder);
+        }
+        if folder.to_string_lossy().contains(' ') {
+            context
+                .reporter
+                .note("CMake cannot link from a toolkit whose path has a space");
+        }
+    }
+    let job = Job {
+        goal: Goal::Build {
+            allow_unsupported: arguments.consent.allow_unsupported_compiler,
+            even_if_masked: false,
+        },
+        proof: Some(Duration::from_secs(arguments.verify_timeout.into())),
+        destination,
+        ..context.check
+    };
+    Ok(context.run(&toolkits, job))
+}
+
+/// Absolute, and with no link in the part that exists.
+fn resolved(folder: &Path) -> PathBuf {
+    let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
+    let with_real_start = |start: &Path| {
+        Some(
+            start
+                .canonicalize()
+                .ok()?
+                .iter()
+                .chain(folder.strip_prefix(start).ok()?)
+                .collect(),
+        )
+    };
+    folder
+        .ancestors()
+        .find_map(with_real_start)
+        .unwrap_or(folder.clone())
+}

@@ -1,0 +1,161 @@
+//! `libc-types`: glibc uses the types that the host compiler has built in, but it is nvcc's own
+//! front end that reads the header, and an old one lacks them. The C library is never edited.
+
+use super::{Edit, Fix, HOST_CONFIG, Remedy, guarded};
+use crate::diagnose::{Clues, Hit, MENTIONS_CUDA, Pattern, Rule, evidence, listed, named_or};
+use crate::model::{Advice, Finding, Survey, Toolkit};
+
+pub const FIX: Fix = Fix {
+    id: "libc-types",
+    files: &[HOST_CONFIG],
+    // The float types come only with a gcc that is past the limit, so `newer-gcc` asks for those.
+    detect: |survey| {
+        let is_needed = survey.has_vector_types
+            && is_before(&survey.toolkit, HAS_VECTOR_TYPES)
+            && !survey.present.contains("libc-types");
+        is_needed.then(|| {
+            "it does not know the vector types in this C library's math-vector.h".to_owned()
+        })
+    },
+    remedy,
+    rules: &[&UNSUPPORTED_LIBC_TYPES],
+};
+
+/// The first releases that were seen to know each kind.
+const HAS_FLOAT_TYPES: u32 = 1204;
+const HAS_VECTOR_TYPES: u32 = 1206;
+
+/// What tells libstdc++ and glibc that the compiler has the types.
+const FLOAT_DIGITS: [&str; 6] = ["16", "32", "64", "128", "32X", "64X"];
+const FLOAT_FEATURES: [&str; 8] = [
+    "FLOAT16",
+    "FLOAT32",
+    "FLOAT64",
+    "FLOAT128",
+    "FLOAT32X",
+    "FLOAT64X",
+    "DISTINCT_FLOAT128",
+    "FLOAT128_UNLIKE_LDBL",
+];
+const VECTOR_TYPES: [&str; 5] = [
+    "__Float32x4_t",
+    "__Float64x2_t",
+    "__SVFloat32_t",
+    "__SVFloat64_t",
+    "__SVBool_t",
+];
+
+fn is_before(toolkit: &Toolkit, release: u32) -> bool {
+    toolkit
+        .release_number()
+        .is_none_or(|number| number < release)
+}
+
+pub fn lacks_float_types(toolkit: &Toolkit) -> bool {
+    is_before(toolkit, HAS_FLOAT_TYPES)
+}
+
+fn remedy(survey: &Survey) -> Option<Remedy> {
+    let digits = FLOAT_DIGITS
+        .map(|width| format!("#undef __FLT{width}_DIG__\n"))
+        .concat();
+    let features = FLOAT_FEATURES
+        .map(|name| format!("#undef __HAVE_{name}\n#define __HAVE_{name} 0\n"))
+        .concat();
+    let vectors = VECTOR_TYPES.map(|name| {
+        format!("#pragma push_macro(\"{name}\")\n#define {name} _Pragma(\"pop_macro(\\\"{name}\\\")\") struct __cuda_hdrfix_vector\n")
+    });
+    let lines = format!(
+        "#if __CUDA_HDRFIX_NVCC < {HAS_FLOAT_TYPES} && __GNUC__ >= 13
+{digits}#if __has_include(<bits/floatn.h>)
+#include <bits/floatn.h>
+{features}#endif
+#endif
+#if __CUDA_HDRFIX_NVCC < {HAS_VECTOR_TYPES} && __GNUC__ >= 10 && defined(__aarch64__) && !defined(_MATH_H)
+#include <features.h>
+#if __GLIBC__ * 100 + __GLIBC_MINOR__ >= 238
+/* math-vector.h names each once, and that use undefines it, so arm_neon.h never sees them. */
+{}#endif
+#endif
+",
+        vectors.concat()
+    );
+    is_before(&survey.toolkit, HAS_VECTOR_TYPES).then(|| Remedy {
+        change: "hides from nvcc the C library's float and vector types that it does not know"
+            .to_owned(),
+        edits: vec![Edit::Section(HOST_CONFIG, guarded(&lines))],
+    })
+}
+
+const UNKNOWN_TYPE: Pattern =
+    r"identifier _*(Float\d+x?|Float\d+x\d_t|SV(?:Float\d+|Bool)_t) is undefined";
+const TYPE_REDECLARED: Pattern =
+    r"floatn(?:-common)?\.h ?\(\d+\): error: invalid combination of type specifiers";
+const INTEL_COMPILER: Pattern = r"\bicc\b|\bicpc\b";
+
+/// glibc uses the types that the host compiler claims to have, but nvcc's own front end reads the
+/// header. The messages can name `mathcalls.h`, and so pass for the noexcept clash.
+pub const UNSUPPORTED_LIBC_TYPES: Rule = Rule {
+    id: "unsupported-libc-types",
+    title: "this CUDA does not know the types in glibc's headers",
+    patterns: &[UNKNOWN_TYPE, TYPE_REDECLARED, MENTIONS_CUDA, INTEL_COMPILER],
+    yields_to: &[],
+    judge: |clues| Vec::from_iter(unknown_types(clues)),
+    examine: None,
+    #[cfg(test)]
+    must_match: &[
+        (
+            "/usr/include/bits/mathcalls.h(53): error: identifier \"_Float32\" is undefined\n1 error detected in the compilation of \"a.cu\".",
+            "_Float32",
+        ),
+        (
+            "/usr/include/bits/floatn.h(86): error: invalid combination of type specifiers",
+            "likely",
+        ),
+        (
+            "/usr/include/aarch64-linux-gnu/bits/math-vector.h(96): error: identifier \"__Float32x4_t\" is undefined",
+            "__Float32x4_t",
+        ),
+    ],
+    #[cfg(test)]
+    must_not_match: &[
+        "a.cu(3): error: identifier \"Vector3\" is undefined",
+        "icpc -c a.cpp\n/usr/include/stdlib.h(141): error: identifier \"_Float32\" is undefined",
+    ],
+};
+
+fn unknown_types(clues: &Clues) -> Option<Finding> {
+    // Intel's classic compiler has the same front end, and says the same.
+    if clues.has(INTEL_COMPILER) && !clues.has(MENTIONS_CUDA) {
+        return None;
+    }
+    let hits = clues.hits(UNKNOWN_TYPE);
+    let is_vector = |hit: &Hit| hit.group(1).ends_with("_t");
+    let types = listed(hits.iter().map(|hit| {
+        format!(
+            "{}{}",
+            if is_vector(hit) { "__" } else { "_" },
+            hit.group(1)
+        )
+    }));
+    let types = named_or(&types, "the _Float types");
+    let cause = format!(
+        "the toolkit is too old for this gcc and glibc, which use {types}. This \
+         is not the noexcept clash, and plain `apply` does not help."
+    );
+    let older = if hits.iter().any(is_vector) {
+        "an older glibc, as in a container or a conda environment"
+    } else {
+        "an older host compiler: gcc 12 predates these types in C++"
+    };
+    let fixes = vec![
+        super::host_compiler::run_fix(),
+        Advice::say(format!("or use a newer toolkit, or {older}")),
+    ];
+    UNSUPPORTED_LIBC_TYPES.finding(
+        clues.has(MENTIONS_CUDA),
+        evidence(hits.iter().chain(clues.hits(TYPE_REDECLARED))),
+        cause,
+        fixes,
+    )
+}

@@ -1,0 +1,124 @@
+//! How a toolkit's programs and libraries are arranged, and what fixes have added to them.
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use super::profile::Profile;
+use super::{Root, limit};
+use crate::analysis::Files;
+use crate::model::{Entry, Family, Layout, Toolkit, Tree};
+
+/// Beside `nvcc.profile`.
+pub const OWN_FOLDER: &str = "nvcc.hdrfix";
+/// The line by which a file there is known, even after an upgrade has erased the stamps.
+pub const OWN_MARK: &str = "# Added by cuda-hdrfix, which also replaces and removes this file.\n";
+
+/// `recorded` are the additions that the toolkit's stamp names. Those that are as recorded are returned.
+pub fn survey(
+    root: &Root,
+    toolkit: &Toolkit,
+    recorded: &std::collections::BTreeMap<PathBuf, Option<PathBuf>>,
+) -> (Layout, Tree) {
+    let (prefix, profile) = (toolkit.prefix(), Profile::of(root, toolkit));
+    let home = profile
+        .folder
+        .as_deref()
+        .and_then(|folder| folder.strip_prefix(prefix).ok());
+    let own_folder = home.map(|home| home.join(OWN_FOLDER));
+    // A folder on the way may be a link that leads out of the toolkit, or out of `--root`.
+    let is_inside =
+        |name: &Path| root.resolve_folder_of(&prefix.join(name)) == Some(prefix.join(name));
+
+    let links = recorded
+        .iter()
+        .filter_map(|(name, target)| Some((name.clone(), target.clone()?)));
+    let mut added: Tree = links
+        .filter(|(name, target)| {
+            is_inside(name)
+                && prefix
+                    .join(name)
+                    .read_link()
+                    .is_ok_and(|found| found == *target)
+        })
+        .map(|(name, target)| (name, Entry::Link(target)))
+        .collect();
+    for path in own_folder
+        .iter()
+        .flat_map(|folder| root.matching(&prefix.join(folder), "*"))
+    {
+        let name = toolkit.relative(&path);
+        let bytes = root
+            .read(&path)
+            .ok()
+            .filter(|bytes| memchr::memmem::find(bytes, OWN_MARK.as_bytes()).is_some());
+        added.extend(
+            bytes
+                .filter(|_| is_inside(&name) && !name.to_string_lossy().contains("/."))
+                .map(|bytes| (name, Entry::File(bytes))),
+        );
+    }
+
+    let words = |name| {
+        shlex::bytes::split(profile.get(name).unwrap_or_default().as_bytes()).unwrap_or_default()
+    };
+    let mut searched = words("LIBRARIES").into_iter().filter_map(|word| {
+        Some(PathBuf::from(std::ffi::OsStr::from_bytes(
+            word.strip_prefix(b"-L")?,
+        )))
+    });
+    let has_runtime = |folder: PathBuf| root.resolve(&folder.join("libcudart_static.a")).is_ok();
+    let link_names = link_names(root, prefix, &added)
+        .into_iter()
+        .filter(|(name, _)| is_inside(name))
+        .collect::<Tree>();
+    let gcc = limit::newest_accepted(root, toolkit, Family::Gcc);
+    let is_script = root
+        .read_start(&toolkit.nvcc(), 2)
+        .is_ok_and(|start| start == b"#!");
+    let layout = Layout {
+        is_relocatable: home == Some(Path::new("bin"))
+            && !is_script
+            && profile.get("INCLUDES").is_some_and(|includes| {
+                memchr::memmem::find(
+                    includes.as_bytes(),
+                    prefix.join("bin/..").as_os_str().as_bytes(),
+                )
+                .is_some()
+            }),
+        cannot_link: home.is_some()
+            && link_names.contains_key(Path::new("lib64"))
+            && !searched.any(has_runtime),
+        own_folder,
+        link_names,
+        gcc_limit: gcc.map(|(limit, _)| limit),
+        is_limit_enforced: gcc.is_some_and(|(_, is_enforced)| is_enforced),
+    };
+    (layout, added)
+}
+
+/// A wheel cannot hold links, so it has `lib/libcudart.so.13` but no `libcudart.so` and no `lib64`.
+fn link_names(root: &Root, prefix: &Path, added: &Tree) -> Tree {
+    let is_lacking =
+        |name: &Path| added.contains_key(name) || root.resolve(&prefix.join(name)).is_err();
+    let library = Path::new("lib");
+    if !is_lacking(&library.join("libcudart.so"))
+        || root.matching(prefix, "lib/libcudart.so.*").is_empty()
+    {
+        return Tree::new();
+    }
+    let libraries = ["lib/libcu*", "lib/libn*"]
+        .into_iter()
+        .flat_map(|pattern| root.matching(prefix, pattern));
+    let names = libraries.filter_map(|path| {
+        let file = path.file_name()?.to_str()?;
+        let (stem, _) = file.split_once(".so.")?;
+        let is_plain = file
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"._-+".contains(&byte));
+        is_plain.then(|| (library.join(format!("{stem}.so")), Entry::Link(file.into())))
+    });
+    names
+        .chain([("lib64".into(), Entry::Link(library.into()))])
+        .filter(|(name, _)| is_lacking(name))
+        .collect()
+}

@@ -1,0 +1,135 @@
+//! The newest host compiler that a toolkit takes, and how this machine's compare with it.
+
+use std::path::{Path, PathBuf};
+
+use super::profile::Profile;
+use super::{Request, Root, nvcc};
+use crate::analysis::Files;
+use crate::model::{Arch, Compiler, Family, HostCompiler, Toolkit};
+
+/// The newest of `family` that the toolkit accepts, and whether an `#error` enforces that. It is
+/// read from the condition, since some packages delete the message.
+pub fn newest_accepted(root: &Root, toolkit: &Toolkit, family: Family) -> Option<(u32, bool)> {
+    let bytes = root.read(&toolkit.crt.join("host_config.h")).ok()?;
+    let text = String::from_utf8_lossy(&bytes);
+    let mut lines = text
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .peekable();
+    std::iter::from_fn(|| Some((lines.next()?, lines.peek().copied().unwrap_or_default())))
+        .find_map(|(line, next)| {
+            let condition = line.strip_prefix("#if ")?.trim_start_matches('(');
+            let comparison = match family {
+                Family::Gcc => condition.strip_prefix("__GNUC__ >")?,
+                Family::Clang => condition
+                    .strip_prefix("__clang_major__ >")
+                    .filter(|_| next.contains("unsupported clang"))?,
+            };
+            let number: u32 = comparison
+                .split(|character: char| !character.is_ascii_digit())
+                .find(|digits| !digits.is_empty())?
+                .parse()
+                .ok()?;
+            Some((
+                number.checked_sub(comparison.starts_with('=').into())?,
+                next.starts_with("#error"),
+            ))
+        })
+}
+
+/// The one that nvcc would use. It is run only if its files do not tell its version.
+pub fn compiler(root: &Root, toolkit: &Toolkit, request: Request) -> Option<Compiler> {
+    let chosen = match root.is_live {
+        true => HostCompiler::of(root, toolkit, request, None).ok()??,
+        false => installed_default(root, toolkit),
+    };
+    let is_asked =
+        root.is_live && chosen.may_run && (request.may_run_nvcc || !chosen.is_ordinary(root));
+    let (family, major) = match is_asked {
+        true => chosen.ask().version?,
+        false => (Family::Gcc, gcc_version(root, &chosen.program)?),
+    };
+    let limit = newest_accepted(root, toolkit, family).map(|(limit, _)| limit);
+    let majors = limit
+        .filter(|limit| major > *limit)
+        .into_iter()
+        .flat_map(|limit| (5..=limit.min(99)).rev());
+    let substitutes = majors
+        .filter_map(|major| installed(root, family, major))
+        .collect();
+    Some(Compiler {
+        chosen,
+        family,
+        major,
+        limit,
+        substitutes,
+    })
+}
+
+/// Under `--root`: the compiler that a script in `compiler-bindir` starts, or the system's.
+fn installed_default(root: &Root, toolkit: &Toolkit) -> HostCompiler {
+    let folder = Profile::of(root, toolkit)
+        .get("compiler-bindir")
+        .map(PathBuf::from);
+    let lines = folder
+        .into_iter()
+        .flat_map(|folder| nvcc::script_lines(root, &folder.join("gcc")));
+    let started = lines.filter_map(|line| {
+        String::from_utf8(line.into_iter().skip_while(|word| word != b"exec").nth(1)?).ok()
+    });
+    let mut programs = started.map(|program| root.join(program));
+    let program = programs.find(|program| root.resolve(program).is_ok());
+    HostCompiler::on_path(program.unwrap_or_else(|| root.join("usr/bin/gcc")))
+}
+
+/// Debian and Gentoo have the version in the real path. Elsewhere the plain `gcc` is the newest
+/// one that has no name of its own.
+fn gcc_version(root: &Root, program: &Path) -> Option<u32> {
+    let number = |path: &Path| {
+        path.file_name()?
+            .to_str()?
+            .rsplit('-')
+            .next()?
+            .split('.')
+            .next()?
+            .parse::<u32>()
+            .ok()
+    };
+    let real = root.resolve(program).ok()?;
+    let by_folder = || {
+        let triples = ["usr/lib/gcc/*", "usr/lib64/gcc/*"]
+            .into_iter()
+            .flat_map(|pattern| root.matching(&root.join(""), pattern));
+        let native = triples.filter(|triple| Arch::from_path(triple) == Some(Arch::NATIVE));
+        let majors = native
+            .flat_map(|triple| root.matching(&triple, "*/crtbegin.o"))
+            .filter_map(|file| number(file.parent()?));
+        let is_another = |major: &u32| {
+            root.resolve(&root.join(format!("usr/bin/gcc-{major}")))
+                .is_ok_and(|other| other != real)
+        };
+        majors
+            .filter(|major| !is_another(major))
+            .max()
+            .filter(|_| real.parent() == Some(&root.join("usr/bin")))
+    };
+    number(&real)
+        .or_else(|| number(real.parent()?))
+        .or_else(by_folder)
+}
+
+/// As that system itself names it.
+fn installed(root: &Root, family: Family, major: u32) -> Option<PathBuf> {
+    let name = family.program(major);
+    let on_path = root.is_live.then(|| which::which(&name).ok()).flatten();
+    let toolset =
+        (family == Family::Gcc).then(|| format!("/opt/rh/gcc-toolset-{major}/root/usr/bin/g++"));
+    let mut standard = [format!("/usr/bin/{name}")]
+        .into_iter()
+        .chain(toolset)
+        .map(PathBuf::from);
+    on_path
+        .and_then(|program| nvcc::behind_cache(&program, super::variable("PATH")))
+        .or_else(|| standard.find(|program| root.resolve(&root.join(program)).is_ok()))
+}

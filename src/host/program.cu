@@ -1,0 +1,36 @@
+// The program with which cuda-hdrfix proves that nvcc builds.
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cmath>
+#include <complex>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <random>
+#include <sstream>
+#include <string>
+#include <tuple>
+#include <vector>
+#if __cplusplus >= 201703L
+#include <optional>
+#include <variant>
+#endif
+
+__global__ void wave(double *x) { x[threadIdx.x] = sinpi(*x) + rsqrt(*x) + std::exp(float(*x)); }
+
+int main(int count, char **words) {
+    auto lengths = std::make_shared<std::vector<double>>();
+    std::function<double(const char *)> length = [](const char *word) { return std::string(word).size(); };
+    std::transform(words, words + count, std::back_inserter(*lengths), length);
+    std::mt19937 generator;
+    lengths->push_back(std::uniform_real_distribution<>()(generator));
+    std::sort(lengths->begin(), lengths->end());
+
+    double *memory;
+    if (cudaMalloc(&memory, sizeof(double)) != cudaSuccess) return 1;
+    cudaMemcpy(memory, lengths->data(), sizeof(double), cudaMemcpyHostToDevice);
+    wave<<<1, 1>>>(memory);
+    return cudaDeviceSynchronize();
+}
