@@ -12,7 +12,7 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 
 use crate::diagnose::{self, Rule};
-use crate::model::{Entry, Finding, Header, Need, Setting, Survey};
+use crate::model::{Entry, Family, Finding, Header, Need, Setting, Survey};
 pub use host_compiler::FIX as HOST_COMPILER;
 pub use link_names::FIX as LINK_NAMES;
 pub use newer_gcc::FIX as NEWER_GCC;
@@ -90,6 +90,18 @@ pub fn needs(survey: &Survey) -> Vec<Need> {
         })
     };
     FIXES.into_iter().filter_map(need).collect()
+}
+
+/// Takes from the survey the needs that the fixes `made` meet. The bridge also does for a supported gcc.
+pub fn strike_off(survey: &mut Survey, made: &[&str]) {
+    let is_gcc = survey
+        .compiler
+        .as_ref()
+        .is_some_and(|compiler| compiler.family == Family::Gcc);
+    let is_bridged = is_gcc && made.contains(&NEWER_GCC.id);
+    survey
+        .needs
+        .retain(|need| !(made.contains(&need.fix) || is_bridged && need.fix == HOST_COMPILER.id));
 }
 
 /// Each once. The first is in every toolkit.

@@ -58,7 +58,14 @@ impl HostCompiler {
             .or_else(|| Some(("NVCC_CCBIN", in_variable()?)))
             .or_else(|| Some(("nvcc.profile", profile.get("compiler-bindir")?.into())));
         let program = match &named {
-            Some((named_by, name)) => Some(named_program(name, named_by, profile.get("PATH"))?),
+            Some((named_by, name)) => {
+                // nvcc looks for a bare name in the profile's `compiler-bindir` too.
+                let folders = profile
+                    .get("compiler-bindir")
+                    .filter(|_| *named_by != "--ccbin")
+                    .or(profile.get("PATH"));
+                Some(named_program(name, named_by, folders)?)
+            }
             None => find(Path::new("gcc"), profile.get("PATH")),
         };
         let named_by = named.map_or("PATH", |(named_by, _)| named_by);
@@ -111,7 +118,13 @@ impl HostCompiler {
                 named_by,
                 search_options,
             };
-            if !matches!(named_by, "PATH" | "nvcc.profile") || !is_in_toolkit(&compiler.program) {
+            let is_ours = compiler
+                .program
+                .parent()
+                .is_some_and(|folder| folder.ends_with(super::layout::OWN_FOLDER));
+            if !(is_ours
+                || matches!(named_by, "PATH" | "nvcc.profile") && is_in_toolkit(&compiler.program))
+            {
                 return compiler;
             }
             let outside = compiler
@@ -135,11 +148,9 @@ impl HostCompiler {
 
     /// The compiler on the first `exec` line of a script, with the options that it is given there.
     fn started_by_script(&self, root: &Root) -> Option<Self> {
-        nvcc::script_lines(root, &self.program)
+        nvcc::started_by(root, &self.program)
             .into_iter()
-            .find_map(|line| {
-                let command = line.into_iter().skip_while(|word| word != b"exec").skip(1);
-                let words: Vec<OsString> = command.map(OsString::from_vec).collect();
+            .find_map(|words| {
                 let (name, arguments) = words.split_first()?;
                 let is_compiler = ["cc", "++", "clang"].iter().any(|part| {
                     Path::new(name).file_name().is_some_and(|name| {

@@ -67,18 +67,16 @@ pub fn compiler(root: &Root, toolkit: &Toolkit, request: Request) -> Option<Comp
     })
 }
 
-/// Under `--root`: the compiler that a script in `compiler-bindir` starts, or the system's.
+/// Under `--root`: the compiler that the `host-compiler` fix chose, or the system's.
 fn installed_default(root: &Root, toolkit: &Toolkit) -> HostCompiler {
     let folder = Profile::of(root, toolkit)
-        .get("compiler-bindir")
-        .map(PathBuf::from);
-    let lines = folder
+        .get("CICC_PATH")
+        .map(PathBuf::from)
+        .filter(|folder| folder.ends_with(super::layout::OWN_FOLDER));
+    let commands = folder
         .into_iter()
-        .flat_map(|folder| nvcc::script_lines(root, &folder.join("gcc")));
-    let started = lines.filter_map(|line| {
-        String::from_utf8(line.into_iter().skip_while(|word| word != b"exec").nth(1)?).ok()
-    });
-    let mut programs = started.map(|program| root.join(program));
+        .flat_map(|folder| nvcc::started_by(root, &folder.join("gcc")));
+    let mut programs = commands.filter_map(|words| Some(root.join(words.first()?)));
     let program = programs.find(|program| root.resolve(program).is_ok());
     HostCompiler::on_path(program.unwrap_or_else(|| root.join("usr/bin/gcc")))
 }

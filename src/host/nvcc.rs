@@ -56,7 +56,7 @@ fn hops(root: &Root, nvcc: &Path) -> Vec<PathBuf> {
 }
 
 /// The words on each line of `script`. There are none if it is another kind of file.
-pub fn script_lines(root: &Root, script: &Path) -> Vec<Vec<Vec<u8>>> {
+fn script_lines(root: &Root, script: &Path) -> Vec<Vec<Vec<u8>>> {
     let text = root
         .read_start(script, WRAPPER_BYTES)
         .ok()
@@ -64,6 +64,27 @@ pub fn script_lines(root: &Root, script: &Path) -> Vec<Vec<Vec<u8>>> {
     text.unwrap_or_default()
         .split(|byte| *byte == b'\n')
         .filter_map(shlex::bytes::split)
+        .collect()
+}
+
+/// The commands that `script` may `exec`, in order, less those behind a `[ -x FILE ]` that fails.
+pub fn started_by(root: &Root, script: &Path) -> Vec<Vec<OsString>> {
+    let exists = |file: &[u8]| root.resolve(&root.join(OsStr::from_bytes(file))).is_ok();
+    let command = |line: Vec<Vec<u8>>| {
+        let (tests, command) = line.split_at(line.iter().position(|word| word == b"exec")?);
+        let is_reached = tests
+            .windows(2)
+            .all(|pair| pair[0] != b"-x" || exists(&pair[1]));
+        is_reached.then(|| {
+            command[1..]
+                .iter()
+                .map(|word| OsStr::from_bytes(word).into())
+                .collect()
+        })
+    };
+    script_lines(root, script)
+        .into_iter()
+        .filter_map(command)
         .collect()
 }
 

@@ -19,7 +19,7 @@ pub struct HostCompiler {
 impl HostCompiler {
     /// No flag or variable names it, so a toolkit's own default can take its place.
     pub fn is_default(&self) -> bool {
-        matches!(self.named_by, "PATH" | "nvcc.profile" | "nvcc --dryrun")
+        matches!(self.named_by, "PATH" | "nvcc --dryrun")
     }
 
     pub fn sysroot(&self) -> Option<&Path> {

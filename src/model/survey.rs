@@ -20,12 +20,20 @@ pub struct Survey {
     pub libcs: Vec<LibcUsed>,
     pub comparison: Comparison,
     pub compiler: Option<Compiler>,
-    /// That compiler is not nvcc's default, and is to become it.
-    pub is_compiler_new: bool,
+    /// If that compiler is not nvcc's default, and is to become it.
+    pub new_default: Option<NewDefault>,
     /// The C library's headers use aarch64's vector types.
     pub has_vector_types: bool,
     pub needs: Vec<Need>,
     pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NewDefault {
+    /// The user's choice.
+    Named,
+    /// An older release of the default one.
+    Substitute,
 }
 
 /// How a toolkit's programs and libraries are arranged.

@@ -9,7 +9,8 @@ use crate::fixes::{HOST_COMPILER, LINK_NAMES, NEWER_GCC};
 use crate::host::{Request, limit};
 use crate::interrupt::Scratch;
 use crate::model::{
-    Compiler, Error, ErrorKind, Family, Outcome, Plan, Proof, Result, Survey, Trial,
+    Compiler, Error, ErrorKind, Family, LibcSource, NewDefault, Outcome, Plan, Proof, Result,
+    Survey, Trial,
 };
 
 /// Each costs a test build.
@@ -39,14 +40,18 @@ impl Pipeline<'_> {
             is_plain: false,
             ..job.request
         })
-        .filter(|named| {
-            !named.chosen.is_default()
-                && default
-                    .as_ref()
-                    .is_none_or(|default| !default.chosen.is_same_as(&named.chosen))
-        });
+        .filter(|named| !named.chosen.is_default());
+        let is_new = |named: &&Compiler| {
+            default
+                .as_ref()
+                .is_none_or(|default| !default.chosen.is_same_as(&named.chosen))
+        };
+        let wanted = named
+            .as_ref()
+            .filter(|_| job.request.ccbin.is_some())
+            .filter(is_new);
         let mut last = None;
-        for attempt in attempts(&survey, job, named.as_ref(), allow_unsupported) {
+        for attempt in attempts(&survey, job, named.as_ref(), wanted, allow_unsupported) {
             let (tried, plan) = self
                 .plan_attempt(&survey, job, &attempt)
                 .map_err(refused(&survey))?;
@@ -74,25 +79,36 @@ impl Pipeline<'_> {
     }
 
     fn plan_attempt(&self, first: &Survey, job: Job, attempt: &Attempt) -> Result<(Survey, Plan)> {
-        let survey = match attempt.compiler.as_deref() {
-            None => first.clone(),
-            ccbin => Survey {
-                is_compiler_new: true,
-                ..self.survey(
-                    &first.toolkit,
-                    Job {
-                        request: Request {
-                            ccbin,
-                            ..job.request
-                        },
-                        ..job
-                    },
-                )?
-            },
-        };
+        let mut survey = first.clone();
+        if let Some(program) = &attempt.compiler {
+            let request = Request {
+                ccbin: Some(program),
+                ..job.request
+            };
+            survey = self.survey(&first.toolkit, Job { request, ..job })?;
+            let is_substitute = first
+                .compiler
+                .as_ref()
+                .is_some_and(|compiler| compiler.substitutes.contains(program));
+            survey.new_default = Some(if is_substitute {
+                NewDefault::Substitute
+            } else {
+                NewDefault::Named
+            });
+            if let (LibcSource::Compiler(compiler), None) =
+                (&mut survey.libcs[0].source, job.request.ccbin)
+            {
+                compiler.named_by = "the supported compilers";
+            }
+        }
         let mut fixes = needed(&survey, false, false);
         fixes.retain(|fix| ![HOST_COMPILER.id, LINK_NAMES.id].contains(&fix.id));
-        fixes.extend(survey.is_compiler_new.then_some(&HOST_COMPILER));
+        let keeps_chosen = survey.present.contains(HOST_COMPILER.id)
+            && !survey
+                .compiler
+                .as_ref()
+                .is_some_and(Compiler::is_past_limit);
+        fixes.extend((survey.new_default.is_some() || keeps_chosen).then_some(&HOST_COMPILER));
         fixes.extend(attempt.with_bridge.then_some(&NEWER_GCC));
         // Even where nvcc links without them, CMake and `-lcudart` do not.
         fixes.push(&LINK_NAMES);
@@ -175,11 +191,13 @@ impl Pipeline<'_> {
     }
 }
 
-/// `named` is the compiler from `--ccbin` or the environment, unless that is nvcc's default anyway.
+/// `named` is the compiler from `--ccbin` or the environment. It is also `wanted` as nvcc's default
+/// if it is from `--ccbin`, and is not that already.
 fn attempts(
     survey: &Survey,
     job: Job,
     named: Option<&Compiler>,
+    wanted: Option<&Compiler>,
     allow_unsupported: bool,
 ) -> Vec<Attempt> {
     let is_bridged = survey.present.contains(NEWER_GCC.id);
@@ -191,7 +209,7 @@ fn attempts(
         && survey.layout.is_limit_enforced
         && !is_bridged;
     let program = |compiler: &Compiler| compiler.chosen.program.clone();
-    let wanted = named.filter(|_| job.request.ccbin.is_some()).map(program);
+    let wanted = wanted.map(program);
 
     let mut compilers = Vec::from_iter((!is_hopeless).then(|| wanted.clone()));
     if job.request.ccbin.is_none() && survey.compiler.as_ref().is_none_or(is_too_new) {

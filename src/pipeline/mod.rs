@@ -14,9 +14,7 @@ use crate::analysis::Analyst;
 use crate::edit::PatchFile;
 use crate::fixes::Fix;
 use crate::host::{Request, Root};
-use crate::model::{
-    Done, Effect, Error, Family, Outcome, Plan, Proof, Result, Survey, Toolkit, Trial,
-};
+use crate::model::{Done, Effect, Error, Outcome, Plan, Proof, Result, Survey, Toolkit, Trial};
 use crate::store::Lock;
 
 pub struct Pipeline<'a> {
@@ -144,20 +142,16 @@ impl Pipeline<'_> {
             }
         }
         survey.warnings.extend(plan.warnings);
-        let is_made = |fix: &str| plan.made.iter().any(|made| made.fix == fix);
-        let is_bridged = is_made(crate::fixes::NEWER_GCC.id)
-            && survey
-                .compiler
-                .as_ref()
-                .is_some_and(|compiler| compiler.family == Family::Gcc);
-        let has_built = proof
+        crate::fixes::strike_off(
+            &mut survey,
+            &Vec::from_iter(plan.made.iter().map(|made| made.fix)),
+        );
+        if proof
             .as_ref()
-            .is_some_and(|proof| proof.passed && proof.trial == Trial::Program);
-        survey.needs.retain(|need| {
-            !(has_built
-                || is_made(need.fix)
-                || is_bridged && need.fix == crate::fixes::HOST_COMPILER.id)
-        });
+            .is_some_and(|proof| proof.passed && proof.trial == Trial::Program)
+        {
+            survey.needs.clear();
+        }
         Done {
             survey,
             proof,

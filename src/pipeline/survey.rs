@@ -122,9 +122,10 @@ impl Pipeline<'_> {
                     .compare(&survey, &files)
                     .is_ok_and(|(_, left)| left.mismatches.is_empty());
             let made = origin.unwrap_or_default().fixes;
-            survey
-                .needs
-                .retain(|need| !made.iter().any(|fix| fix == need.fix));
+            fixes::strike_off(
+                &mut survey,
+                &Vec::from_iter(made.iter().map(String::as_str)),
+            );
             survey.state = match survey.state {
                 _ if !is_enough => State::Shadowed,
                 State::Mismatched | State::Masked => State::Overlaid,
