@@ -2,6 +2,7 @@
 //!
 //! A test that writes always gives `--root` or `--cuda`, so this machine's own CUDA is safe.
 
+mod added_fixes;
 mod analysis;
 mod bad_input;
 mod discovery;

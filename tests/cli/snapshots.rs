@@ -18,7 +18,7 @@ const VERBS: [&str; 10] = [
     "revert",
     "doctor",
 ];
-const LIVE_VERBS: [&str; 2] = ["env", "exec -- true"];
+const LIVE_VERBS: [&str; 2] = ["env", "exec -- /bin/true"];
 
 /// With what differs from run to run left out. Other tests pin the text of a patch.
 fn steady(text: &str, system: &System) -> String {
@@ -42,7 +42,8 @@ fn transcript(set_up: fn(&System), verb: &str) -> String {
         } else {
             system.tool(&arguments)
         };
-        (command.run(), system)
+        // This machine's own gcc must not count.
+        (command.env("PATH", "/nonexistent").run(), system)
     };
     let ((plain, system), (json, other)) = (run(""), run("--json"));
     assert_eq!(plain.code, json.code, "{verb}");
@@ -117,6 +118,11 @@ states! {
     unreadable: |system| write(&system.header(HPP), "");
     no_libc: |system| fs::remove_dir_all(system.path("usr/include")).unwrap();
     no_toolkit: |system| fs::remove_dir_all(system.path("usr/local")).unwrap();
+    gcc_too_new: |system| {
+        system.use_glibc(41);
+        write(&system.path("usr/bin/gcc-15"), "");
+        std::os::unix::fs::symlink("gcc-15", system.path("usr/bin/gcc")).unwrap();
+    };
     several: |system| {
         system.use_glibc(41);
         system.tool("apply").exits(0);
