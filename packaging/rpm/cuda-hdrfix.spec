@@ -21,9 +21,12 @@ cp -a "%{staged}/." "%{buildroot}"
 %posttrans
 /usr/lib/cuda-hdrfix/hook apply || :
 
-%transfiletriggerin -- /usr/local/cuda /opt/cuda /opt/nvidia/hpc_sdk /usr/lib/cuda /usr/include/bits
+%transfiletriggerin -- /usr/local/cuda /opt/cuda /opt/nvidia/hpc_sdk /usr/lib/cuda /usr/include/bits /usr/lib/gcc /usr/lib64/gcc
 # rpm writes the names of the files to this script, and minds if they go unread.
 while read -r _; do :; done
+/usr/lib/cuda-hdrfix/hook apply || :
+
+%transfiletriggerpostun -- /usr/lib/gcc /usr/lib64/gcc
 /usr/lib/cuda-hdrfix/hook apply || :
 
 %preun

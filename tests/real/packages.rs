@@ -329,3 +329,51 @@ fn rpm_and_pacman_leave_the_host_alone_when_installing_into_another_root() {
         assert_eq!(snapshot(&host.crt()), pristine);
     }
 }
+
+#[test]
+fn hooks_bring_back_the_chosen_fixes_and_follow_gcc() {
+    for manager in [Manager::Dpkg, Manager::Rpm, Manager::Pacman] {
+        let machine = Machine::new(manager);
+        machine.pack("cuda", 3, |files| {
+            copy(
+                &cache("headers/12.8.93/include/crt"),
+                &files.join(CUDA).join("include/crt"),
+            );
+            copy(
+                &cache("cuda/13.0/bin/nvcc.profile"),
+                &files.join(CUDA).join("bin/nvcc.profile"),
+            );
+        });
+        for (name, version, programs) in [
+            ("gcc", 14, "gcc g++"),
+            ("gcc", 15, "gcc g++"),
+            ("old", 13, "gcc-13 g++-13"),
+            ("new", 12, "gcc-12 g++-12"),
+        ] {
+            machine.pack(name, version, |files| {
+                write(
+                    &files.join(format!("usr/lib/gcc/x86_64-linux-gnu/{version}/crtbegin.o")),
+                    "",
+                );
+                programs
+                    .split(' ')
+                    .for_each(|program| script(&files.join("usr/bin").join(program), "true"));
+            });
+        }
+        let config = "# Chosen by hand.\r\nwith host-compiler\r\nwith newer-gcc";
+        let own = machine.root.join(CUDA).join("bin/nvcc.hdrfix");
+        machine.install("tool libc-2 gcc-14 old-13 new-12");
+        write(&machine.root.join("etc/cuda-hdrfix/hooks.conf"), config);
+        one_line(machine.install("cuda-3"), "(noexcept, newer-gcc)");
+        one_line(machine.install("gcc-15"), "(host-compiler)");
+        assert!(text(&own.join("gcc")).contains("exec /usr/bin/gcc-13 "));
+        one_line(
+            machine.install("cuda-3"),
+            "(noexcept, host-compiler, newer-gcc)",
+        );
+        one_line(machine.remove("dummy-old"), "(host-compiler)");
+        assert!(text(&own.join("gcc")).contains("exec /usr/bin/gcc-12 "));
+        one_line(machine.remove("cuda-hdrfix"), "reverted CUDA");
+        assert!(!own.exists());
+    }
+}
