@@ -22,6 +22,6 @@ double plain_random() {
 
 std::unique_ptr<Table> extended(Table table, const std::function<std::optional<int>(Padded)> &pick) {
     if (table.empty()) throw std::length_error("thrown across");
-    table["row"].emplace_back(*pick({{'a', 1.0L}, 40, {{}, 'b', 2}}));
+    table["row"].emplace_back(*pick({{'a', 1.0}, 40, {{}, 'b', 2}}));
     return std::make_unique<Table>(std::move(table));
 }

@@ -272,10 +272,10 @@ fn needs_an_older_compiler(release: &str, older: &str, build: &str, diagnoses: &
     let root = debian_with_cuda(release);
     install_tool(root.path());
     install_conda(root.path());
-    script(
-        &root.path().join("usr/bin").join(older),
-        "exec /conda/bin/x86_64-conda-linux-gnu-g++ \"$@\"",
-    );
+    let older = root.path().join("usr/bin").join(older);
+    if !older.is_symlink() {
+        script(&older, "exec /conda/bin/x86_64-conda-linux-gnu-g++ \"$@\"");
+    }
     let run = |commands: &str| {
         inside(
             root.path(),
@@ -287,7 +287,10 @@ fn needs_an_older_compiler(release: &str, older: &str, build: &str, diagnoses: &
         let ran = run(&format!("cuda-hdrfix {diagnosis} --json")).exits(1);
         assert_eq!(ran.finding_ids(), [id]);
         let advice = command(&ran.json()["findings"][0], 0).to_owned();
-        run(&format!("{advice}; {build}; cuda-hdrfix doctor")).exits(0);
+        run(&format!(
+            "{advice}; {build}; cuda-hdrfix doctor; cuda-hdrfix revert; cuda-hdrfix apply"
+        ))
+        .exits(0);
     }
 }
 

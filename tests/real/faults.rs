@@ -5,7 +5,10 @@ use std::process::{Command, Stdio};
 
 use crate::*;
 
-const WRITING_CALLS: [&str; 6] = [
+const WRITING_CALLS: [&str; 9] = [
+    "mkdir",
+    "symlink",
+    "rename",
     "write",
     "fchmod",
     "fsync",
@@ -265,5 +268,57 @@ fn extended_attributes_and_access_lists_survive() {
     for verb in ["apply", "revert"] {
         bench.tool("2.43", verb).exits(0);
         assert_eq!(in_crt(&list), before, "{verb}");
+    }
+}
+
+/// Every kind of change at once: three headers, the profile, added files in a new folder, and links.
+#[test]
+fn a_fault_among_added_files_leaves_what_apply_completes_and_revert_undoes() {
+    let bench = Bench::new("13.0");
+    let apply = "apply --with newer-gcc,link-names";
+    let state = || {
+        let list = "find . -path ./include/cccl -prune -o -printf '%p %y %l %s\\n' | grep -v ' d ' | sort; ls bin";
+        bench.shell(list).current_dir(&bench.cuda).exits(0).stdout
+    };
+    let original = state();
+    bench.tool("2.43", apply).exits(0);
+    let fixed = state();
+    bench.tool("2.43", "revert").exits(0);
+
+    for (verb, from, start) in [(apply, &original, "revert"), ("revert", &fixed, apply)] {
+        bench.tool("2.43", start).exits(0);
+        under_strace(&bench, verb, &[]).exits(0);
+        let trace = text(&bench.work.join("trace"));
+        let calls = trace
+            .lines()
+            .filter(|line| !line.starts_with("write(1,"))
+            .filter_map(|line| Some(line.split_once('(')?.0));
+        let mut counts = std::collections::BTreeMap::new();
+        for call in calls {
+            let nth = counts
+                .entry(call)
+                .and_modify(|count| *count += 1)
+                .or_insert(1);
+            for (fault, next, expected) in [
+                ("signal=KILL", apply, &fixed),
+                ("signal=KILL", "revert", &original),
+                ("error=ENOSPC", "revert", &original),
+            ] {
+                bench.tool("2.43", start).exits(0);
+                let injection = format!("{call}:{fault}:when={nth}");
+                if under_strace(&bench, verb, &[&injection]).run().code == Some(2) {
+                    assert_eq!(state(), *from, "{verb} {injection}");
+                }
+                // A profile must never name a spec file that is not there.
+                let names_specs = text(&bench.cuda.join("bin/nvcc.profile")).contains("specs");
+                assert!(
+                    !names_specs || bench.cuda.join("bin/nvcc.hdrfix/specs").exists(),
+                    "{verb} {injection}"
+                );
+                bench.tool("2.43", next).exits(0);
+                assert_eq!(state(), *expected, "{verb} {injection}, then {next}");
+            }
+        }
+        assert!(counts.len() >= 5, "{counts:?}");
     }
 }

@@ -43,6 +43,10 @@ const SET_UPS: &[(&str, Option<bool>)] = &[
         Some(false),
     ),
     ("profile \"compiler-bindir = $NEW\"; NVCC_CCBIN=$OLD", None),
+    (
+        "profile \"compiler-bindir = $NEW\"; NVCC_PREPEND_FLAGS=-ccbin=g++",
+        Some(true),
+    ),
     ("NVCC_CCBIN=$NEW/g++", None),
     (
         "NVCC_CCBIN=$OLD NVCC_PREPEND_FLAGS=\"-ccbin $NEW\"",

@@ -3,6 +3,7 @@
 mod diagnosis;
 mod environments;
 mod faults;
+mod fix;
 mod hand_edits;
 mod host_compiler;
 mod images;
@@ -15,6 +16,7 @@ mod patches;
 #[path = "../support/mod.rs"]
 mod support;
 mod toolchain;
+mod twin;
 mod verify;
 
 use support::*;

@@ -14,7 +14,15 @@ fn prove(release: &str, gcc: u32, has_cxx20: bool) {
     let headers = bench.headers();
     let ptx = || text(&bench.work.join("main.ptx"));
     bench.nvcc("2.36", "-ptx main.cu").exits(0);
-    let supported = ptx();
+    // Releases of libstdc++ differ in some of the facts.
+    let code = || {
+        ptx()
+            .lines()
+            .filter(|line| !line.contains("device_facts = "))
+            .collect::<String>()
+    };
+    let supported = code();
+    std::fs::remove_file(bench.work.join("main.ptx")).unwrap();
 
     let (on_41, on_43) = (bench.gcc(gcc, "2.41"), bench.gcc(gcc, "2.43"));
     // Naming the default keeps `fix` from taking this machine's own g++ 12 instead.
@@ -40,7 +48,7 @@ fn prove(release: &str, gcc: u32, has_cxx20: bool) {
         ptx().contains(&format!("device_facts = {facts};")),
         "{facts}"
     );
-    assert!(ptx() == supported, "the PTX differs from that with gcc 12");
+    assert!(code() == supported, "the PTX differs from that with gcc 12");
     let entries = ptx()
         .lines()
         .filter_map(|line| {
