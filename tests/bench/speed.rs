@@ -180,13 +180,29 @@ fn main() {
     println!("| command | median | peak memory |\n|---|---|---|");
     cases.iter_mut().for_each(Case::print_row);
     explain_large_logs(tool, work);
+    let test_builds = fix_with_the_bridge(tool, work);
     let [check, _, nvcc, _, _, large] = cases.each_ref().map(Case::median);
     println!(
         "\ncheck is {:.0} times faster than nvcc; ten times the headers take {:.1} times as long",
         nvcc / check,
         large / check
     );
+    println!("fix costs {test_builds:.1} of its own test builds");
     refuse_bad_headers(tool, &real);
+}
+
+/// The dearest common case: a new default compiler that needs the bridge, and so a C++20 trial too.
+fn fix_with_the_bridge(tool: &str, work: &Path) -> f64 {
+    let (twin, compiler) = (work.join("twin"), project("target/real/gcc/16/bin/x86_64-conda-linux-gnu-g++"));
+    let mut fix = command(tool, "fix --allow-unsupported-compiler --into", &[&twin]);
+    fix.arg("--cuda").arg(project("target/real/cuda/12.8")).arg("--ccbin").arg(compiler);
+    let build = command(twin.join("bin/nvcc"), "-o", &[&work.join("program"), &project("src/host/program.cu")]);
+    let mut cases = [Case::new("`cuda-hdrfix fix`, bridging to gcc 16", fix, 0), Case::new("one of its test builds", build, 0)];
+    for _ in 0..3 {
+        cases.iter_mut().for_each(Case::time);
+    }
+    cases.iter_mut().for_each(Case::print_row);
+    cases[0].median() / cases[1].median()
 }
 
 fn explain_large_logs(tool: &str, work: &Path) {
