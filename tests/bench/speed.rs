@@ -193,11 +193,24 @@ fn main() {
 
 /// The dearest common case: a new default compiler that needs the bridge, and so a C++20 trial too.
 fn fix_with_the_bridge(tool: &str, work: &Path) -> f64 {
-    let (twin, compiler) = (work.join("twin"), project("target/real/gcc/16/bin/x86_64-conda-linux-gnu-g++"));
+    let (twin, compiler) = (
+        work.join("twin"),
+        project("target/real/gcc/16/bin/x86_64-conda-linux-gnu-g++"),
+    );
     let mut fix = command(tool, "fix --allow-unsupported-compiler --into", &[&twin]);
-    fix.arg("--cuda").arg(project("target/real/cuda/12.8")).arg("--ccbin").arg(compiler);
-    let build = command(twin.join("bin/nvcc"), "-o", &[&work.join("program"), &project("src/host/program.cu")]);
-    let mut cases = [Case::new("`cuda-hdrfix fix`, bridging to gcc 16", fix, 0), Case::new("one of its test builds", build, 0)];
+    fix.arg("--cuda")
+        .arg(project("target/real/cuda/12.8"))
+        .arg("--ccbin")
+        .arg(compiler);
+    let build = command(
+        twin.join("bin/nvcc"),
+        "-o",
+        &[&work.join("program"), &project("src/host/program.cu")],
+    );
+    let mut cases = [
+        Case::new("`cuda-hdrfix fix`, bridging to gcc 16", fix, 0),
+        Case::new("one of its test builds", build, 0),
+    ];
     for _ in 0..3 {
         cases.iter_mut().for_each(Case::time);
     }
