@@ -82,7 +82,13 @@ impl Header {
                     *offset
                 }
             };
-            let inner = inner.with_specifiers(&offsets.iter().map(shift).collect())?;
+            let inner = inner.with_specifiers(
+                &offsets
+                    .iter()
+                    .filter(|offset| !found.range.contains(offset))
+                    .map(shift)
+                    .collect(),
+            )?;
             return Ok(found.block.insert(&inner, &found.original));
         }
         let mut patched = Vec::new();

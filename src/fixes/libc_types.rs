@@ -101,7 +101,7 @@ pub const UNSUPPORTED_LIBC_TYPES: Rule = Rule {
     patterns: &[UNKNOWN_TYPE, TYPE_REDECLARED, MENTIONS_CUDA, INTEL_COMPILER],
     yields_to: &[],
     judge: |clues| Vec::from_iter(unknown_types(clues)),
-    examine: None,
+    examine: Some(|_, checked| UNSUPPORTED_LIBC_TYPES.for_need(FIX.id, checked)),
     #[cfg(test)]
     must_match: &[
         (

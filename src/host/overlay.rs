@@ -9,7 +9,7 @@ use super::variable;
 use crate::model::{Made, Toolkit};
 
 /// The file in which a stand-in says what it was made from. NUL bytes end its fields.
-pub const ORIGIN: &str = ".cuda-hdrfix-origin";
+pub const ORIGIN: &str = ".cuda-hdrfix-made-from";
 
 #[derive(Default)]
 pub struct Origin {

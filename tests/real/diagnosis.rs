@@ -346,6 +346,16 @@ fn a_gpu_that_the_toolkit_does_not_know() {
 fn doctor_on_real_toolkits() {
     for release in ["12.0", "12.8", "13.0", "13.5"] {
         let bench = Bench::new(release);
+        if release == "13.0" {
+            let doctor = bench.shell("cuda-hdrfix doctor --json").exits(1);
+            assert_eq!(doctor.finding_ids(), ["missing-cuda-runtime"]);
+            bench
+                .shell(&format!(
+                    "! nvcc k.cu; {}; nvcc k.cu",
+                    command(&doctor.json()["findings"][0], 0)
+                ))
+                .exits(0);
+        }
         let sound = format!(
             "CUDA_HOME={} cuda-hdrfix doctor --ccbin 2.36/g++",
             bench.cuda.display()
@@ -396,7 +406,7 @@ fn doctor_on_wheels_of_different_releases() {
         .exits(1)
         .says("crt headers (13.0), nvvm (13.5)");
     run(&format!(
-        "{}; cuda-hdrfix doctor; nvcc -c k.cu",
+        "{}; cuda-hdrfix fix; cuda-hdrfix doctor; nvcc k.cu",
         command(&ran.json()["findings"][0], 0)
     ))
     .exits(0);

@@ -129,7 +129,7 @@ fn another_nvcc_stops_and_the_reports_know_the_overlay() {
             .says("shadowed")
             .says("not verified");
         let doctor = within(&format!("{switch}; cuda-hdrfix doctor --json")).exits(1);
-        assert_eq!(doctor.finding_ids(), ["mixed-toolkits"]);
+        assert_eq!(doctor.finding_ids()[0], "mixed-toolkits");
         let advice = doctor.json()["findings"][0]["commands"][0].clone();
         within(&format!(
             "{switch}; {}; nvcc -c k.cu",

@@ -75,6 +75,10 @@ fn a_twin_of_an_upgraded_toolkit_stops_and_names_the_command() {
         .run("cuda-hdrfix check --cuda twin")
         .exits(1)
         .says("stale");
+    machine
+        .run("cuda-hdrfix doctor --cuda twin")
+        .exits(1)
+        .says("has been upgraded since");
     let stopped = machine
         .run("twin/bin/nvcc -c k.cu")
         .exits(1)

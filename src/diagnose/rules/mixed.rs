@@ -269,16 +269,19 @@ fn fixes(clues: &Clues, places: &Places) -> Vec<Advice> {
 }
 
 fn foreign_overlay(Verdict { outcome, next }: &Verdict) -> Option<Finding> {
-    let fact = Evidence::fact(
-        "NVCC_PREPEND_FLAGS holds an overlay from cuda-hdrfix exec or env".to_owned(),
-    );
-    let cause = format!(
-        "its headers were not made for {} as it is now.",
-        outcome.toolkit().label()
-    );
-    MIXED_TOOLKITS
-        .finding(true, vec![fact], cause, next.clone())
-        .filter(|_| outcome.state() == State::Shadowed)
+    let label = outcome.toolkit().label();
+    let (fact, cause) = match outcome.state() {
+        State::Shadowed => (
+            "NVCC_PREPEND_FLAGS holds an overlay from cuda-hdrfix exec or env".to_owned(),
+            format!("its headers were not made for {label} as it is now."),
+        ),
+        State::Stale => (
+            format!("{label} is a twin from cuda-hdrfix fix"),
+            "the toolkit that it was made from has been upgraded since.".to_owned(),
+        ),
+        _ => return None,
+    };
+    MIXED_TOOLKITS.finding(true, vec![Evidence::fact(fact)], cause, next.clone())
 }
 
 fn shadowed_toolkit(setup: &Setup) -> Option<Finding> {

@@ -44,6 +44,25 @@ pub struct Rule {
 }
 
 impl Rule {
+    /// This rule's finding for each toolkit that lacks `fix`.
+    pub fn for_need(&self, fix: &str, checked: &[Verdict]) -> Vec<Finding> {
+        let finding = |Verdict { outcome, next }: &Verdict| {
+            let need = outcome
+                .survey()?
+                .needs
+                .iter()
+                .find(|need| need.fix == fix)?;
+            let cause = format!("nvcc will fail, because {}.", need.reason);
+            self.finding(
+                true,
+                vec![Evidence::fact(outcome.toolkit().label())],
+                cause,
+                next.iter().take(1).cloned().collect(),
+            )
+        };
+        checked.iter().filter_map(finding).collect()
+    }
+
     /// `None` without evidence, so that a rule can state its finding unconditionally.
     pub fn finding(
         &self,
