@@ -1,5 +1,5 @@
 // What nvcc's device pass, its host pass and a plain C++ compiler must agree on.
-// long double is left out: device code takes it for double with any compiler.
+// unique_ptr is left out: with a supported gcc too, only g++ says that it has standard layout.
 #include <array>
 #include <atomic>
 #include <chrono>
@@ -43,7 +43,7 @@ constexpr Hash FACTS = of_all<
     Empty, Padded, Small, double, const int, int[2][3], int &&, int (*)(int), int(int), int Empty::*,
     std::array<short, 3>, std::atomic<long>, std::chrono::milliseconds, std::complex<double>,
     std::deque<int>, std::function<int(int)>, std::map<int, int>, std::optional<double>, std::shared_ptr<int>,
-    std::string, std::string_view, std::tuple<>, std::tuple<char, long, Empty>, std::unique_ptr<int[]>,
+    std::string, std::string_view, std::tuple<>, std::tuple<char, long, Empty>, std::weak_ptr<int>,
     std::unordered_map<int, int>, std::variant<char, double>, std::vector<bool>, std::vector<int>::iterator>;
 
 using Table = std::map<std::string, std::vector<std::variant<int, std::string>>>;
