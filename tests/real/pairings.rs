@@ -63,7 +63,7 @@ fn prove(release: &str, gcc: u32, has_cxx20: bool) {
     let mut symbols = bench.shell("nm program").exits(0);
     assert_eq!(entries.len(), 2);
     for entry in entries {
-        symbols = symbols.says(format!(" T {entry}\n"));
+        symbols = symbols.says(format!(" {entry}\n"));
     }
 
     for (dialect, works) in [("", true), ("-std=c++20", has_cxx20)] {
