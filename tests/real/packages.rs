@@ -335,6 +335,10 @@ fn hooks_bring_back_the_chosen_fixes_and_follow_gcc() {
     for manager in [Manager::Dpkg, Manager::Rpm, Manager::Pacman] {
         let machine = Machine::new(manager);
         machine.pack("cuda", 3, |files| {
+            write(
+                &files.join(CUDA).join("include/cuda.h"),
+                "#define CUDA_VERSION 12080\n",
+            );
             copy(
                 &cache("headers/12.8.93/include/crt"),
                 &files.join(CUDA).join("include/crt"),
