@@ -168,12 +168,12 @@ impl PatchFile {
     }
 
     pub fn is(&self, rendered: &[u8]) -> bool {
-        // Mail programs and editors drop the space of an empty context line.
+        // Mail programs and editors drop the space of an empty context line, and add lines at the end.
         let lines = |text| {
             <[u8]>::split(text, |byte| *byte == b'\n')
                 .map(|line| if line == b" " { &[][..] } else { line })
         };
-        lines(&self.text).eq(lines(rendered))
+        lines(self.text.trim_ascii_end()).eq(lines(rendered.trim_ascii_end()))
     }
 
     pub fn unlike_ours(&self) -> Error {

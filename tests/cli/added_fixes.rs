@@ -165,7 +165,7 @@ fn a_patch_can_hold_nothing_but_what_its_fixes_give() {
     }
     write(
         &system.path("saved.patch"),
-        format!("\u{feff}Why.\n{patch}").replace('\n', "\r\n"),
+        format!("\u{feff}Why.\n{patch}\n\n").replace('\n', "\r\n"),
     );
     system.tool("apply --patch saved.patch").exits(0);
     system
