@@ -1,7 +1,7 @@
 //! Holds back Ctrl-C while there is a child process to end or a temporary folder to remove.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
@@ -10,7 +10,7 @@ use signal_hook::{flag, low_level};
 struct Signals {
     act_at_once: Arc<AtomicBool>,
     pending: Arc<AtomicUsize>,
-    holders: AtomicUsize,
+    holders: Mutex<usize>,
 }
 
 static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
@@ -40,7 +40,11 @@ pub struct Held(());
 
 impl Held {
     pub fn new() -> Self {
-        SIGNALS.holders.fetch_add(1, SeqCst);
+        let mut holders = SIGNALS
+            .holders
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        *holders += 1;
         SIGNALS.act_at_once.store(false, SeqCst);
         Self(())
     }
@@ -52,7 +56,12 @@ impl Held {
 
 impl Drop for Held {
     fn drop(&mut self) {
-        if SIGNALS.holders.fetch_sub(1, SeqCst) == 1 {
+        let mut holders = SIGNALS
+            .holders
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        *holders -= 1;
+        if *holders == 0 {
             SIGNALS.act_at_once.store(true, SeqCst);
             if self.is_signal_waiting() {
                 let _ = low_level::emulate_default_handler(SIGNALS.pending.load(SeqCst) as i32);

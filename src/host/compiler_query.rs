@@ -1,10 +1,10 @@
 //! What a host compiler says about itself.
 
-use std::cell::RefCell;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::{Mutex, PoisonError};
 
 use super::{process, version};
 use crate::model::{Error, Family, HostCompiler, Result};
@@ -19,17 +19,14 @@ pub struct Answers {
 impl HostCompiler {
     /// Each compiler is run once.
     pub fn ask(&self) -> Answers {
-        thread_local!(static KNOWN: RefCell<Vec<(HostCompiler, Answers)>> = RefCell::default());
-        KNOWN.with_borrow_mut(|known| {
-            let index = known
-                .iter()
-                .position(|(compiler, _)| compiler == self)
-                .unwrap_or_else(|| {
-                    known.push((self.clone(), self.run_query()));
-                    known.len() - 1
-                });
-            known[index].1.clone()
-        })
+        static KNOWN: Mutex<Vec<(HostCompiler, Answers)>> = Mutex::new(Vec::new());
+        let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, answers)) = known.iter().find(|(compiler, _)| compiler == self) {
+            return answers.clone();
+        }
+        let answers = self.run_query();
+        known.push((self.clone(), answers.clone()));
+        answers
     }
 
     /// Whether the two are one compiler, as `gcc` and `g++` are.

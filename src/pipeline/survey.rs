@@ -1,6 +1,7 @@
 //! The first stage: what the toolkit holds, and what is wrong with it.
 
 use super::{Destination, Goal, Job, Pipeline, mend};
+use crate::analysis::side_by_side;
 use crate::edit::History;
 use crate::fixes;
 use crate::host::overlay::{self, Origin};
@@ -11,24 +12,59 @@ impl Pipeline<'_> {
     pub(super) fn survey(&self, toolkit: &Toolkit, job: Job) -> Result<Survey> {
         let files = toolkit.read_files(&self.root, fixes::files())?;
         let (state, present) = mend::recorded(&files)?;
-        let (layout, added) = layout::survey(&self.root, toolkit, &files[0].layers()?.block.added);
         let recorded = Survey {
             toolkit: toolkit.clone(),
             files,
-            added,
             present,
-            layout,
             state,
             ..Survey::default()
         };
         match job.goal {
             Goal::Check => self.as_this_shell_sees_it(self.compared(recorded, job)?),
             Goal::Mend { .. } | Goal::Build { .. } => self.compared(recorded, job),
-            _ => Ok(recorded),
+            _ => {
+                let (layout, added) = layout::survey(
+                    &self.root,
+                    toolkit,
+                    &recorded.files[0].layers()?.block.added,
+                );
+                Ok(Survey {
+                    layout,
+                    added,
+                    ..recorded
+                })
+            }
         }
     }
 
-    pub(super) fn compared(&self, mut survey: Survey, job: Job) -> Result<Survey> {
+    /// With all that the fixes need to know, and what they make of it.
+    pub(super) fn compared(&self, survey: Survey, job: Job) -> Result<Survey> {
+        let (root, toolkit, request) = (&self.root, survey.toolkit.clone(), job.request);
+        let recorded = survey.files[0].layers()?.block.added;
+        // The headers take far longer than these, so they do not wait for them.
+        let surroundings = || {
+            (
+                layout::survey(root, &toolkit, &recorded),
+                limit::compiler(root, &toolkit, request),
+            )
+        };
+        let (((layout, added), compiler), survey) =
+            side_by_side(surroundings, || self.with_clashes(survey, job));
+        let mut survey = Survey {
+            layout,
+            added,
+            compiler,
+            ..survey?
+        };
+        survey.has_vector_types = survey
+            .libcs
+            .iter()
+            .any(|libc| libc::has_vector_types(root, libc));
+        survey.needs = fixes::needs(&survey);
+        Ok(survey)
+    }
+
+    fn with_clashes(&self, mut survey: Survey, job: Job) -> Result<Survey> {
         let is_libc_named = job.request.sysroot.or(job.request.ccbin).is_some();
         let (libcs, warning) = match libc::find(&self.root, &survey.toolkit, job.request) {
             // A build may name its own compiler, so a broken default must not stop it.
@@ -68,12 +104,7 @@ impl Pipeline<'_> {
             _ if survey.libcs.iter().all(|libc| libc.masks_clash) => State::Masked,
             _ => State::Mismatched,
         };
-        survey.compiler = limit::compiler(&self.root, &survey.toolkit, job.request);
-        survey.has_vector_types = survey
-            .libcs
-            .iter()
-            .any(|libc| libc::has_vector_types(&self.root, libc));
-        survey.needs = fixes::needs(&survey);
+
         Ok(survey)
     }
 
