@@ -1,5 +1,5 @@
 // What nvcc's device pass, its host pass and a plain C++ compiler must agree on.
-// unique_ptr is left out: with a supported gcc too, only g++ says that it has standard layout.
+// unique_ptr and optional are left out: nvcc and a supported g++ disagree on one trait of each.
 #include <array>
 #include <atomic>
 #include <chrono>
@@ -42,7 +42,7 @@ template <class... Types> constexpr Hash of_all = fold(traits<Types>...);
 constexpr Hash FACTS = of_all<
     Empty, Padded, Small, double, const int, int[2][3], int &&, int (*)(int), int(int), int Empty::*,
     std::array<short, 3>, std::atomic<long>, std::chrono::milliseconds, std::complex<double>,
-    std::deque<int>, std::function<int(int)>, std::map<int, int>, std::optional<double>, std::shared_ptr<int>,
+    std::deque<int>, std::function<int(int)>, std::map<int, int>, std::pair<int, long>, std::shared_ptr<int>,
     std::string, std::string_view, std::tuple<>, std::tuple<char, long, Empty>, std::weak_ptr<int>,
     std::unordered_map<int, int>, std::variant<char, double>, std::vector<bool>, std::vector<int>::iterator>;
 
