@@ -54,7 +54,7 @@ while read -r _; do :; done
 
 %preun
 # The argument counts the versions that will remain, so an upgrade has 1.
-[ "$1" != 0 ] || /usr/lib/cuda-hdrfix/hook revert || :
+[ "$1" != 0 ] || /usr/lib/cuda-hdrfix/hook remove || :
 
 %files
 /usr/bin/cuda-hdrfix

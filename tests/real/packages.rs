@@ -217,7 +217,7 @@ fn life_cycle(manager: Manager) {
         .run()
         .says(shown);
 
-    // An upgrade of the tool does not revert, which would print two lines.
+    // An upgrade of the tool is no removal, which would print a line.
     silent(match manager {
         // Only this form runs the old version's scripts, as an upgrade does.
         Manager::Rpm => machine.transact("rpm --reinstall --nodeps /packages/tool.rpm"),
@@ -233,7 +233,12 @@ fn life_cycle(manager: Manager) {
     assert!(!machine.root.join(CUDA).exists());
 
     one_line(machine.install("cuda-1"), "patched CUDA");
-    one_line(machine.remove("cuda-hdrfix"), "reverted CUDA");
+    let patched = snapshot(&machine.crt());
+    one_line(machine.remove("cuda-hdrfix"), "run: cuda-hdrfix revert");
+    assert_eq!(snapshot(&machine.crt()), patched);
+    silent(machine.install("tool"));
+    inside(&machine.root, "cuda-hdrfix revert").exits(0);
+    silent(machine.remove("cuda-hdrfix"));
     assert_eq!(snapshot(&machine.crt()), pristine);
     one_line(machine.install("tool"), "patched CUDA");
     assert_eq!(machine.patched_functions(), 6);
@@ -247,14 +252,10 @@ fn life_cycle(manager: Manager) {
     // A failure warns, and neither installing nor removing is blocked.
     machine.install("libc-2");
     edit(&machine.crt().join(H), "format 1", "format 9");
-    for lines in [machine.install("libc-1"), machine.remove("cuda-hdrfix")] {
-        assert!(
-            lines
-                .iter()
-                .any(|line| line.starts_with("warning: cuda-hdrfix could not")),
-            "{lines:?}"
-        );
-    }
+    let lines = machine.install("libc-1");
+    let is_warning = |line: &String| line.starts_with("warning: cuda-hdrfix could not");
+    assert!(lines.iter().any(is_warning), "{lines:?}");
+    machine.remove("cuda-hdrfix");
     assert!(!machine.root.join("usr/bin/cuda-hdrfix").exists());
 }
 
@@ -285,7 +286,7 @@ fn dpkg_leaves_the_host_alone_when_installing_into_another_root() {
     );
     one_line(
         host.transact(&format!("{dpkg} -r cuda-hdrfix")),
-        "reverted CUDA in /other/",
+        "keep their fixes",
     );
     assert_eq!(snapshot(&host.crt()), before);
 }
@@ -323,9 +324,9 @@ fn rpm_and_pacman_leave_the_host_alone_when_installing_into_another_root() {
 
         one_line(
             host.transact(&format!("{remove} cuda-hdrfix")),
-            "reverted CUDA",
+            "keep their fixes",
         );
-        assert_eq!(snapshot(&others_crt), pristine);
+        assert_ne!(snapshot(&others_crt), pristine);
         assert_eq!(snapshot(&host.crt()), pristine);
     }
 }
@@ -377,7 +378,7 @@ fn hooks_bring_back_the_chosen_fixes_and_follow_gcc() {
         );
         one_line(machine.remove("dummy-old"), "(host-compiler)");
         assert!(text(&own.join("gcc")).contains("exec /usr/bin/gcc-12 "));
-        one_line(machine.remove("cuda-hdrfix"), "reverted CUDA");
-        assert!(!own.exists());
+        one_line(machine.remove("cuda-hdrfix"), "keep their fixes");
+        assert!(own.join("gcc").exists());
     }
 }
