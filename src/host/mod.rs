@@ -1,43 +1,22 @@
 //! What is on the machine, as plain data. Nothing here writes outside a temporary folder.
 
-pub mod build;
 mod compiler;
-mod compiler_query;
-pub mod config;
-mod discover;
-
-pub mod layout;
-pub mod libc;
-pub mod limit;
-pub mod machine;
-mod named;
-pub mod nvcc;
-pub mod nvcc_flags;
-pub mod overlay;
-mod probe;
 mod process;
-mod profile;
-mod python;
-mod root;
-mod scan;
-pub mod setup;
+mod system;
 mod toolkit;
-pub mod trust;
-mod version;
-mod watch;
 
 use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::Path;
 
-pub use compiler::Request;
-pub use discover::search;
-pub use named::{named_toolkits, scanned_toolkits};
-
-pub use probe::Probe;
-pub use root::Root;
-pub use toolkit::distinct;
-pub use watch::Watched;
+pub use compiler::{Request, libc, limit, nvcc_flags};
+pub use process::{probe::Probe, watch::Watched};
+pub use system::{config, machine, root::Root};
+use system::{python, root};
+pub use toolkit::discover::search;
+pub use toolkit::named::{named_toolkits, scanned_toolkits};
+pub use toolkit::{build, distinct, layout, nvcc, overlay, trust};
+use toolkit::{discover, named, profile, scan, version};
 
 /// An environment variable, unless it is unset or empty.
 pub fn variable(name: &str) -> Option<OsString> {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Root;
+use crate::host::Root;
 use crate::model::Toolkit;
 
 /// Every version stands near the top of its file.

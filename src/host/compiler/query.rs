@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{Mutex, PoisonError};
 
-use super::{process, version};
+use crate::host::{process, version};
 use crate::model::{Error, Family, HostCompiler, Result};
 
 #[derive(Clone)]

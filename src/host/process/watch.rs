@@ -8,7 +8,7 @@ use std::process::{Child, Command, ExitStatus};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::process::{PIPE_BYTES, TICK};
+use crate::host::process::{PIPE_BYTES, TICK};
 use crate::interrupt::Held;
 
 /// Reading it gives the whole lines of both outputs, and ends when the build does.

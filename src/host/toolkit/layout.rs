@@ -3,9 +3,10 @@
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use super::profile::Profile;
-use super::{Root, limit};
+use super::limit;
 use crate::analysis::Files;
+use crate::host::Root;
+use crate::host::profile::Profile;
 use crate::model::{Entry, Family, Layout, Toolkit, Tree};
 
 /// Beside `nvcc.profile`.

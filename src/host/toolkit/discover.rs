@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::config::{Config, HOOKS_FILE};
-use super::named::{PROJECT_ENVIRONMENTS, at, at_or_near, in_environment, marked, within};
-use super::python::{self, PACKAGE_FOLDERS};
-use super::scan::{Reach, scan};
-use super::toolkit::distinct;
-use super::{Root, nvcc, variable};
+use crate::host::config::{Config, HOOKS_FILE};
+use crate::host::named::{PROJECT_ENVIRONMENTS, at, at_or_near, in_environment, marked, within};
+use crate::host::python::{self, PACKAGE_FOLDERS};
+use crate::host::scan::{Reach, scan};
+use crate::host::toolkit::distinct;
+use crate::host::{Root, nvcc, variable};
 use crate::model::{Error, ErrorKind, Found, Result, Toolkit};
 
 /// Variables that build systems read for a toolkit's root.
@@ -136,7 +136,7 @@ fn further(root: &Root, config: Option<&Path>) -> Vec<Toolkit> {
 }
 
 /// CMake allows flags after the compiler's name.
-pub(super) fn cmake_compiler() -> Option<PathBuf> {
+pub fn cmake_compiler() -> Option<PathBuf> {
     let value = variable("CUDACXX")?;
     which::which(&value)
         .ok()

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use super::Root;
+use crate::host::Root;
 use crate::limits;
 use crate::model::{Error, Result};
 

@@ -1,5 +1,8 @@
 //! Runs another program for its output, with a time limit.
 
+pub mod probe;
+pub mod watch;
+
 use std::io::{self, Read};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};

@@ -4,8 +4,8 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::Root;
-use super::toolkit::distinct;
+use crate::host::Root;
+use crate::host::toolkit::distinct;
 use crate::model::Toolkit;
 
 const PROGRESS_EVERY: Duration = Duration::from_secs(2);

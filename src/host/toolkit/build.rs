@@ -4,9 +4,9 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use super::discover::TOOLKIT_VARIABLES;
-use super::named::at;
-use super::{Root, variable};
+use crate::host::discover::TOOLKIT_VARIABLES;
+use crate::host::named::at;
+use crate::host::{Root, variable};
 use crate::limits;
 use crate::model::Toolkit;
 

@@ -4,8 +4,8 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use super::{Root, variable};
 use crate::analysis::Files;
+use crate::host::{Root, variable};
 use crate::model::Toolkit;
 
 const MOST_HOPS: usize = 16;
@@ -148,7 +148,7 @@ pub fn toolkits_of(root: &Root, nvcc: &Path) -> Vec<Toolkit> {
 
 /// Such as `[12, 8, 93]`, as nvcc itself states it.
 pub fn release(nvcc: &Path) -> Option<Vec<u32>> {
-    let answer = super::process::ask(nvcc, &["--version"])?;
+    let answer = crate::host::process::ask(nvcc, &["--version"])?;
     let numbers = answer.split_once(", V")?.1.split_whitespace().next()?;
     numbers
         .split('.')

@@ -3,7 +3,7 @@
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use super::{Root, nvcc};
+use crate::host::{Root, nvcc};
 use crate::model::{Error, Found, Toolkit};
 
 /// From a toolkit's prefix: where nvcc takes programs, libraries and options from.
@@ -76,7 +76,7 @@ fn open_part_of(path: &Path, links: usize) -> Option<PathBuf> {
         let status = part.symlink_metadata().ok()?;
         if status.is_symlink() {
             let target = part.with_file_name(part.read_link().ok()?);
-            let is_open = status.uid() != 0 || links == super::root::MOST_LINKS;
+            let is_open = status.uid() != 0 || links == crate::host::root::MOST_LINKS;
             return if is_open {
                 Some(part.to_owned())
             } else {

@@ -1,13 +1,18 @@
 //! Which host compiler a toolkit's nvcc uses: by nvcc's own rules, or by asking it.
 
+pub mod libc;
+pub mod limit;
+pub mod nvcc_flags;
+mod query;
+
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::nvcc_flags::{self, Flags};
-use super::profile::Profile;
-use super::{Root, nvcc, process, trust, variable};
+use self::nvcc_flags::Flags;
+use crate::host::profile::Profile;
+use crate::host::{Root, nvcc, process, trust, variable};
 use crate::model::{Error, Found, HostCompiler, Result, Toolkit};
 
 /// What the user has said about the build, and what the command may do to learn the rest.
@@ -35,7 +40,7 @@ impl HostCompiler {
         let typed = Flags::of(root, request.command_line.to_vec());
         let after = Flags::in_variable(root, nvcc_flags::APPENDED);
         let in_variable = || {
-            let name = super::overlay::users_ccbin().filter(|_| !request.is_plain)?;
+            let name = crate::host::overlay::users_ccbin().filter(|_| !request.is_plain)?;
             nvcc::reads_variable(root, &toolkit.nvcc(), "NVCC_CCBIN").then(|| name.into())
         };
         // Strongest first. `--ccbin` is this program's option, and the rest is nvcc's order.
@@ -126,7 +131,7 @@ impl HostCompiler {
             let is_ours = compiler
                 .program
                 .parent()
-                .is_some_and(|folder| folder.ends_with(super::layout::OWN_FOLDER));
+                .is_some_and(|folder| folder.ends_with(crate::host::layout::OWN_FOLDER));
             if !(is_ours
                 || matches!(named_by, "PATH" | "nvcc.profile") && is_in_toolkit(&compiler.program))
             {
@@ -232,7 +237,7 @@ fn named_program(name: &Path, named_by: &str, folders: Option<OsString>) -> Resu
 pub fn nvcc_command(nvcc: &Path, toolkit: &Toolkit, request: Request) -> Command {
     let mut command = Command::new(nvcc);
     let is_overruled = request.is_plain || request.ccbin.is_some();
-    if is_overruled || super::overlay::users_ccbin().is_none() {
+    if is_overruled || crate::host::overlay::users_ccbin().is_none() {
         command.env_remove(nvcc_flags::CCBIN_VARIABLE);
     }
     for name in [nvcc_flags::VARIABLE, nvcc_flags::APPENDED] {

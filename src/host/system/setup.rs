@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::discover::{self, TOOLKIT_VARIABLES};
-use super::toolkit::distinct;
-use super::{Request, Root, limit, nvcc, process, python, trust, variable, version};
+use crate::host::discover::{self, TOOLKIT_VARIABLES};
+use crate::host::toolkit::distinct;
+use crate::host::{Request, Root, limit, nvcc, process, python, trust, variable, version};
 use crate::model::{
     Compiler, Found, HostCompiler, Machine, Nvcc, Part, Runtime, Setup, Toolkit, Variable,
 };
@@ -117,7 +117,7 @@ fn variables(root: &Root) -> Vec<Variable> {
             .unwrap_or_else(|| root.enclose(&value));
         Some(Variable {
             name,
-            toolkit: super::named::at(root, &place).into_iter().next(),
+            toolkit: crate::host::named::at(root, &place).into_iter().next(),
             value,
         })
     };

@@ -1,9 +1,21 @@
 //! One toolkit, which here means one include folder with CUDA's math headers.
 
+pub mod build;
+pub mod discover;
+pub mod layout;
+pub mod limit;
+pub mod named;
+pub mod nvcc;
+pub mod overlay;
+pub mod profile;
+pub mod scan;
+pub mod trust;
+pub mod version;
+
 use std::path::{Path, PathBuf};
 
-use super::{Root, nvcc, version};
 use crate::analysis::Files;
+use crate::host::Root;
 use crate::model::{Header, Result, Toolkit};
 
 /// What makes an include folder a toolkit's. Some wheels hold nothing but `crt`.

@@ -2,41 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::profile::Profile;
-use super::{Request, Root, nvcc, trust};
-use crate::analysis::Files;
+use crate::host::profile::Profile;
+use crate::host::toolkit::limit::newest_accepted;
+use crate::host::{Request, Root, nvcc, trust};
 use crate::model::{Arch, Compiler, Family, HostCompiler, Toolkit};
-
-/// The newest of `family` that the toolkit accepts, and whether an `#error` enforces that. It is
-/// read from the condition, since some packages delete the message.
-pub fn newest_accepted(root: &Root, toolkit: &Toolkit, family: Family) -> Option<(u32, bool)> {
-    let bytes = root.read(&toolkit.crt.join("host_config.h")).ok()?;
-    let text = String::from_utf8_lossy(&bytes);
-    let mut lines = text
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty())
-        .peekable();
-    std::iter::from_fn(|| Some((lines.next()?, lines.peek().copied().unwrap_or_default())))
-        .find_map(|(line, next)| {
-            let condition = line.strip_prefix("#if ")?.trim_start_matches('(');
-            let comparison = match family {
-                Family::Gcc => condition.strip_prefix("__GNUC__ >")?,
-                Family::Clang => condition
-                    .strip_prefix("__clang_major__ >")
-                    .filter(|_| next.contains("unsupported clang"))?,
-            };
-            let number: u32 = comparison
-                .split(|character: char| !character.is_ascii_digit())
-                .find(|digits| !digits.is_empty())?
-                .parse()
-                .ok()?;
-            Some((
-                number.checked_sub(comparison.starts_with('=').into())?,
-                next.starts_with("#error"),
-            ))
-        })
-}
 
 /// The one that nvcc would use. It is run only if its files do not tell its version.
 pub fn compiler(root: &Root, toolkit: &Toolkit, request: Request) -> Option<Compiler> {
@@ -72,7 +41,7 @@ fn installed_default(root: &Root, toolkit: &Toolkit) -> HostCompiler {
     let folder = Profile::of(root, toolkit)
         .get("CICC_PATH")
         .map(PathBuf::from)
-        .filter(|folder| folder.ends_with(super::layout::OWN_FOLDER));
+        .filter(|folder| folder.ends_with(crate::host::layout::OWN_FOLDER));
     let commands = folder
         .into_iter()
         .flat_map(|folder| nvcc::started_by(root, &folder.join("gcc")));
@@ -130,6 +99,6 @@ pub fn installed(root: &Root, family: Family, major: u32) -> Option<PathBuf> {
         .chain(toolset)
         .map(PathBuf::from);
     on_path
-        .and_then(|program| nvcc::behind_cache(&program, super::variable("PATH")))
+        .and_then(|program| nvcc::behind_cache(&program, crate::host::variable("PATH")))
         .or_else(|| standard.find(|program| root.resolve(&root.join(program)).is_ok()))
 }

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Root, limit, nvcc, python, version};
 use crate::analysis::Files;
+use crate::host::{Root, limit, nvcc, python, version};
 use crate::model::{Distribution, Family, Install, Machine, Source, Toolkit};
 
 /// From the folder that holds a toolkit's `include`.

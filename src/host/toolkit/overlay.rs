@@ -4,8 +4,8 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use super::nvcc_flags::{self, OVERLAY_PREFIX};
-use super::variable;
+use crate::host::nvcc_flags::{self, OVERLAY_PREFIX};
+use crate::host::variable;
 use crate::model::{Made, Toolkit};
 
 /// The file in which a stand-in says what it was made from. NUL bytes end its fields.

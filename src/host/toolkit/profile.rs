@@ -5,7 +5,7 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
-use super::{Root, nvcc};
+use crate::host::{Root, nvcc};
 use crate::limits;
 use crate::model::Toolkit;
 

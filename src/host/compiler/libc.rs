@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Request, Root, variable};
 use crate::analysis::Files;
+use crate::host::{Request, Root, variable};
 use crate::model::{
     Arch, Error, ErrorKind, Family, HostCompiler, LibcPlace, LibcSource, LibcUsed, Result, Toolkit,
 };

@@ -5,7 +5,7 @@ use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Request, Root, compiler, nvcc_flags, process, trust};
+use crate::host::{Request, Root, compiler, nvcc_flags, process, trust};
 use crate::interrupt::Scratch;
 use crate::model::{Error, Found, Proof, Result, Toolkit, Trial};
 
@@ -83,7 +83,7 @@ impl Probe<'_> {
         let mut command = compiler::nvcc_command(nvcc, self.toolkit, self.request);
         if self.keeps_overlay {
             let names = [nvcc_flags::VARIABLE, nvcc_flags::CCBIN_VARIABLE].into_iter();
-            command.envs(names.filter_map(|name| Some((name, super::variable(name)?))));
+            command.envs(names.filter_map(|name| Some((name, crate::host::variable(name)?))));
         }
         command
             .arg("-Wno-deprecated-gpu-targets")

@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::python::{self, PACKAGE_FOLDERS};
-use super::scan::{Reach, Scan, scan};
-use super::toolkit::distinct;
-use super::{Root, nvcc};
+use crate::host::python::{self, PACKAGE_FOLDERS};
+use crate::host::scan::{Reach, Scan, scan};
+use crate::host::toolkit::distinct;
+use crate::host::{Root, nvcc};
 use crate::model::{Error, ErrorKind, Found, Result, Toolkit};
 use crate::text::counted;
 
 /// Where uv, Poetry, pixi and people keep a project's.
-pub(super) const PROJECT_ENVIRONMENTS: [&str; 3] = [".venv", "venv", ".pixi/envs/*"];
+pub const PROJECT_ENVIRONMENTS: [&str; 3] = [".venv", "venv", ".pixi/envs/*"];
 
 /// Toolkits within `site-packages`, within its `nvidia` folder, and within a release of the HPC SDK.
 const INNER_PREFIXES: [&str; 4] = ["nvidia/cu*", "cu1*", "cuda_nvcc", "cuda/1*"];
@@ -56,7 +56,7 @@ pub fn scanned_toolkits(root: &Root, typed: &Path, note: &dyn Fn(&str)) -> Resul
 }
 
 /// What `at` takes, or else a `python`, a project's folder, or the parent of several toolkits.
-pub(super) fn at_or_near(root: &Root, path: &Path) -> Scan {
+pub fn at_or_near(root: &Root, path: &Path) -> Scan {
     let mut toolkits = Vec::new();
     let is_folder = root.reach(path).is_ok_and(|path| path.is_dir());
     if !is_folder && python::is_interpreter(path) && root.resolve(path).is_ok() {
@@ -124,7 +124,7 @@ pub fn named_toolkits(root: &Root, paths: &[PathBuf]) -> (Vec<Toolkit>, Vec<Erro
     (distinct(toolkits), errors)
 }
 
-pub(super) fn marked(toolkits: Vec<Toolkit>, found: Found) -> impl Iterator<Item = Toolkit> {
+pub fn marked(toolkits: Vec<Toolkit>, found: Found) -> impl Iterator<Item = Toolkit> {
     toolkits
         .into_iter()
         .map(move |toolkit| Toolkit { found, ..toolkit })
@@ -157,7 +157,7 @@ fn unusable(path: &Path, error: &std::io::Error, help: &str) -> Error {
 }
 
 /// Takes whatever people type for a toolkit.
-pub(super) fn at(root: &Root, path: &Path) -> Vec<Toolkit> {
+pub fn at(root: &Root, path: &Path) -> Vec<Toolkit> {
     let is_folder = root.reach(path).is_ok_and(|path| path.is_dir());
     let is_header = path
         .extension()
@@ -199,7 +199,7 @@ pub(super) fn at(root: &Root, path: &Path) -> Vec<Toolkit> {
         .collect()
 }
 
-pub(super) fn within(root: &Root, folder: &Path, patterns: &[&str]) -> Vec<PathBuf> {
+pub fn within(root: &Root, folder: &Path, patterns: &[&str]) -> Vec<PathBuf> {
     patterns
         .iter()
         .flat_map(|pattern| root.matching(folder, pattern))
@@ -207,7 +207,7 @@ pub(super) fn within(root: &Root, folder: &Path, patterns: &[&str]) -> Vec<PathB
 }
 
 /// Its own toolkit, as in conda, then those of its wheels.
-pub(super) fn in_environment(root: &Root, prefix: &Path) -> Vec<Toolkit> {
+pub fn in_environment(root: &Root, prefix: &Path) -> Vec<Toolkit> {
     let wheels = PACKAGE_FOLDERS
         .iter()
         .flat_map(|packages| root.matching(prefix, &format!("{packages}/nvidia/cu*")));

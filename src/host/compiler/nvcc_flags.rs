@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
-use super::{Root, variable};
+use crate::host::{Root, variable};
 use crate::limits;
 
 /// nvcc puts these before the flags on its command line, and those after.

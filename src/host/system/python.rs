@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Root, variable, version};
+use crate::host::{Root, variable, version};
 use crate::model::Part;
 
 pub const PACKAGE_FOLDERS: [&str; 3] = [

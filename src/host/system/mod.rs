@@ -1,0 +1,7 @@
+//! The machine around the toolkits: its files, its distribution, its Pythons and the hooks' file.
+
+pub mod config;
+pub mod machine;
+pub mod python;
+pub mod root;
+pub mod setup;
