@@ -3,8 +3,8 @@
 use std::ops::RangeBounds;
 use std::path::Path;
 
-use super::situation::{Builder, Release};
-use crate::model::{Advice, Install, Lineage, Machine, Source};
+use super::situation::Builder;
+use crate::model::{Advice, Install, Lineage, Machine, Release, Source};
 use crate::text::quote;
 
 /// Puts `folder` first in a variable that lists folders, and may be unset.
@@ -56,7 +56,7 @@ pub fn select(advice: &str, install: &Install, builders: &[Builder]) -> Advice {
         true => ", and configure in a clean folder",
         false => "",
     };
-    let release = Release::of(&install.toolkit).map(|release| format!(" {release}"));
+    let release = install.toolkit.release.map(|release| format!(" {release}"));
     Advice::run(
         format!(
             "{advice} the CUDA{} in {}{cache}",
@@ -76,10 +76,13 @@ pub fn another_toolkit(
 ) -> Advice {
     let fits = |install: &&Install| {
         install.has_nvcc
-            && Release::of(&install.toolkit).is_some_and(|release| releases.contains(&release))
+            && install
+                .toolkit
+                .release
+                .is_some_and(|release| releases.contains(&release))
     };
     let fitting = machine.installs.iter().filter(fits);
-    match fitting.max_by_key(|install| Release::of(&install.toolkit)) {
+    match fitting.max_by_key(|install| install.toolkit.release) {
         Some(install) => select("build with", install, builders),
         None => Advice::say(format!(
             "install {wanted}, put its bin folder first on PATH, and point CUDA_HOME at it"
@@ -97,7 +100,7 @@ pub struct Package {
 
 impl Package {
     pub fn install(&self, machine: &Machine, install: Option<&Install>) -> Vec<Advice> {
-        let release = install.and_then(|install| Release::of(&install.toolkit));
+        let release = install.and_then(|install| install.toolkit.release);
         let conda = |prefix: String| {
             let pin = release
                 .map(|release| format!(" cuda-version={release}"))

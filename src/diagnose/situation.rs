@@ -1,10 +1,9 @@
 //! What a log shows besides its errors: the build system, and the toolkits that took part.
 
-use std::fmt;
 use std::path::PathBuf;
 
 use super::{Clues, Pattern, paths};
-use crate::model::{Install, Source, Toolkit};
+use crate::model::{Install, Release, Source, Toolkit};
 
 /// Any sign that a log is about CUDA.
 pub const MENTIONS_CUDA: Pattern = r"cuda|CUDA|nvcc|nvlink|\.cu\b";
@@ -64,37 +63,6 @@ pub enum Builder {
     Meson,
     Ninja,
     Make,
-}
-
-/// Such as 12.8. One that was given as 12 counts as 12.0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Release {
-    pub major: u32,
-    pub minor: u32,
-}
-
-impl Release {
-    pub const fn new(major: u32, minor: u32) -> Self {
-        Self { major, minor }
-    }
-
-    pub fn parse(text: &str) -> Option<Self> {
-        let mut numbers = text.split('.').map(|number| number.parse().ok());
-        Some(Self::new(
-            numbers.next()??,
-            numbers.next().flatten().unwrap_or(0),
-        ))
-    }
-
-    pub fn of(toolkit: &Toolkit) -> Option<Self> {
-        Self::parse(toolkit.version.as_ref()?)
-    }
-}
-
-impl fmt::Display for Release {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{}.{}", self.major, self.minor)
-    }
 }
 
 impl Clues {

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::{HOST_COMPILER, NEWER_GCC};
 use crate::diagnose::remedies::{another_toolkit, append_flags, fix, host_compiler};
-use crate::diagnose::situation::{MENTIONS_NVCC, Release};
+use crate::diagnose::situation::MENTIONS_NVCC;
 use crate::diagnose::{Clues, Hit, Pattern, Rule, evidence, grouped, paths};
-use crate::model::{Advice, Evidence, Family, Finding, Machine, Setup, Verdict};
+use crate::model::{Advice, Evidence, Family, Finding, Machine, Release, Setup, Verdict};
 
 const GCC_LIMIT: Pattern =
     r"unsupported GNU version!(?: gcc (?:versions later than (\d{1,3})|(\d{1,3}) and up))?";
@@ -327,9 +327,7 @@ fn in_headers(clues: &Clues) -> Option<Finding> {
         fixes.extend(install);
         fixes.push(Advice::run("make an older gcc nvcc's default", default));
     }
-    let own = clues
-        .install()
-        .and_then(|install| Release::of(&install.toolkit));
+    let own = clues.install().and_then(|install| install.toolkit.release);
     let later = own.map_or(Release::new(u32::MAX, 0), |own| {
         Release::new(own.major, own.minor + 1)
     });

@@ -5,7 +5,7 @@ use super::{Edit, Fix, HOST_CONFIG, Remedy, guarded};
 use crate::diagnose::remedies::fix;
 use crate::diagnose::situation::MENTIONS_CUDA;
 use crate::diagnose::{Clues, Hit, Pattern, Rule, evidence, listed, named_or};
-use crate::model::{Advice, Finding, Survey, Toolkit};
+use crate::model::{Advice, Finding, Release, Survey, Toolkit};
 
 pub const FIX: Fix = Fix {
     id: "libc-types",
@@ -24,8 +24,8 @@ pub const FIX: Fix = Fix {
 };
 
 /// The first releases that were seen to know each kind.
-const HAS_FLOAT_TYPES: u32 = 1204;
-const HAS_VECTOR_TYPES: u32 = 1206;
+const HAS_FLOAT_TYPES: Release = Release::new(12, 4);
+const HAS_VECTOR_TYPES: Release = Release::new(12, 6);
 
 /// What tells libstdc++ and glibc that the compiler has the types.
 const FLOAT_DIGITS: [&str; 6] = ["16", "32", "64", "128", "32X", "64X"];
@@ -47,10 +47,8 @@ const VECTOR_TYPES: [&str; 5] = [
     "__SVBool_t",
 ];
 
-fn is_before(toolkit: &Toolkit, release: u32) -> bool {
-    toolkit
-        .release_number()
-        .is_none_or(|number| number < release)
+fn is_before(toolkit: &Toolkit, release: Release) -> bool {
+    toolkit.release.is_none_or(|own| own < release)
 }
 
 pub fn lacks_float_types(toolkit: &Toolkit) -> bool {
@@ -67,13 +65,14 @@ fn remedy(survey: &Survey) -> Option<Remedy> {
     let vectors = VECTOR_TYPES.map(|name| {
         format!("#pragma push_macro(\"{name}\")\n#define {name} _Pragma(\"pop_macro(\\\"{name}\\\")\") struct __cuda_hdrfix_vector\n")
     });
+    let (floats_since, vectors_since) = (HAS_FLOAT_TYPES.number(), HAS_VECTOR_TYPES.number());
     let lines = format!(
-        "#if __CUDA_HDRFIX_NVCC < {HAS_FLOAT_TYPES} && __GNUC__ >= 13
+        "#if __CUDA_HDRFIX_NVCC < {floats_since} && __GNUC__ >= 13
 {digits}#if __has_include(<bits/floatn.h>)
 #include <bits/floatn.h>
 {features}#endif
 #endif
-#if __CUDA_HDRFIX_NVCC < {HAS_VECTOR_TYPES} && __GNUC__ >= 10 && defined(__aarch64__) && !defined(_MATH_H)
+#if __CUDA_HDRFIX_NVCC < {vectors_since} && __GNUC__ >= 10 && defined(__aarch64__) && !defined(_MATH_H)
 #include <features.h>
 #if __GLIBC__ * 100 + __GLIBC_MINOR__ >= 238
 /* math-vector.h names each once, and that use undefines it, so arm_neon.h never sees them. */

@@ -36,8 +36,8 @@ fn remedy(survey: &Survey) -> Option<Remedy> {
     let mut edits = vec![Edit::Section(HOST_CONFIG, lines)];
     let follows_gcc = survey
         .toolkit
-        .release_number()
-        .is_some_and(|number| number >= FOLLOWS_GCCS_DIALECT);
+        .release
+        .is_some_and(|release| release.number() >= FOLLOWS_GCCS_DIALECT);
     if let Some(folder) = survey.layout.own_folder.as_ref().filter(|_| !follows_gcc) {
         // The second option keeps clang quiet about the first, and the spec file hides it from gcc.
         let options =

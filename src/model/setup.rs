@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Compiler, Machine, Proof, Toolkit};
+use super::{Compiler, Machine, Proof, Release, Toolkit};
 
 #[derive(Debug, Default)]
 pub struct Setup {
@@ -33,7 +33,7 @@ pub struct Setup {
 pub struct Nvcc {
     pub path: PathBuf,
     pub real_path: PathBuf,
-    pub version: Option<String>,
+    pub release: Option<Release>,
     pub toolkit: Option<Toolkit>,
 }
 
@@ -48,7 +48,7 @@ pub struct Variable {
 pub struct Part {
     pub name: &'static str,
     pub path: PathBuf,
-    pub version: String,
+    pub release: Release,
 }
 
 /// A folder on a library path that holds a CUDA runtime.
@@ -58,6 +58,16 @@ pub struct Runtime {
     pub folder: PathBuf,
     /// It has a file that `-lcudart` or `-lcudart_static` finds.
     pub can_be_linked: bool,
-    /// A release, or only its major number.
-    pub version: String,
+    pub release: Release,
+    /// A file such as `libcudart.so.12` tells only the major number.
+    pub is_minor_known: bool,
+}
+
+impl Runtime {
+    pub fn label(&self) -> String {
+        match self.is_minor_known {
+            true => self.release.to_string(),
+            false => self.release.major.to_string(),
+        }
+    }
 }

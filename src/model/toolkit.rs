@@ -4,13 +4,14 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::Release;
+
 #[derive(Clone, Debug, Default)]
 pub struct Toolkit {
     pub include_dir: PathBuf,
     /// With links resolved, so it identifies the toolkit.
     pub crt: PathBuf,
-    /// Such as `12.8`. It is only a label.
-    pub version: Option<String>,
+    pub release: Option<Release>,
     pub found: Found,
 }
 
@@ -78,21 +79,10 @@ impl Toolkit {
             .collect()
     }
 
-    /// `1208` for CUDA 12.8.
-    pub fn release_number(&self) -> Option<u32> {
-        let (major, minor) = self.version.as_ref()?.split_once('.')?;
-        major
-            .parse::<u32>()
-            .ok()?
-            .checked_mul(100)?
-            .checked_add(minor.parse().ok()?)
-    }
-
     /// `CUDA 12.8 in /usr/local/cuda-12.8/include`
     pub fn label(&self) -> String {
         let version = self
-            .version
-            .as_ref()
+            .release
             .map(|version| format!(" {version}"))
             .unwrap_or_default();
         format!("CUDA{version} in {}", self.include_dir.display())

@@ -4,7 +4,7 @@ use super::mend::{as_shipped, completed, rendered};
 use super::{Destination, Pipeline};
 use crate::host::{nvcc, nvcc_flags};
 use crate::model::{Change, Effect, Plan, Result, Setting, State, Survey, Toolkit};
-use crate::store::{self, overlay};
+use crate::store::{self, NvccRelease, overlay};
 
 impl Pipeline<'_> {
     pub(super) fn commit(
@@ -18,7 +18,7 @@ impl Pipeline<'_> {
             Destination::Toolkit => self.write(survey, plan)?,
             Destination::Twin(folder) => Effect::Twin(
                 folder.into(),
-                store::twin::make(folder, survey, plan, &self.release(toolkit))?,
+                store::twin::make(folder, survey, plan, self.release(toolkit))?,
             ),
             Destination::PatchFile(output) => {
                 // It starts from the toolkit as it came, so that it fits other copies.
@@ -113,13 +113,10 @@ impl Pipeline<'_> {
     }
 
     /// That of its nvcc, or else of its headers.
-    fn release(&self, toolkit: &Toolkit) -> Vec<u32> {
+    fn release(&self, toolkit: &Toolkit) -> NvccRelease {
         let may_run =
             self.root.is_live && crate::host::trust::objection(&self.root, toolkit).is_none();
         let stated = may_run.then(|| nvcc::release(&toolkit.nvcc())).flatten();
-        let of_headers = toolkit
-            .release_number()
-            .map(|number| vec![number / 100, number % 100]);
-        stated.or(of_headers).unwrap_or_default()
+        stated.or(toolkit.release.map(|release| (release, None)))
     }
 }

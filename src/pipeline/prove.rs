@@ -122,7 +122,7 @@ pub fn private_twin(survey: &Survey, plan: &Plan) -> Result<Option<Scratch>> {
     }
     let folder = Scratch::new()
         .map_err(|error| Error::new(error, "set TMPDIR to a folder that you can write to"))?;
-    store::twin::make(folder.path(), survey, plan, &[])?;
+    store::twin::make(folder.path(), survey, plan, None)?;
     Ok(Some(folder))
 }
 

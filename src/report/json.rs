@@ -118,6 +118,10 @@ fn path(path: &Path) -> String {
     path.to_string_lossy().into()
 }
 
+fn release(release: model::Release) -> String {
+    release.to_string()
+}
+
 fn list<T, F>(items: impl IntoIterator<Item = T>, form: impl Fn(T) -> F) -> Vec<F> {
     items.into_iter().map(form).collect()
 }
@@ -166,7 +170,7 @@ pub fn toolkit(model::Verdict { outcome, next }: &model::Verdict) -> Toolkit {
         .unwrap_or_default();
     Toolkit {
         include_dir: path(&outcome.toolkit().include_dir),
-        cuda_version: outcome.toolkit().version.clone(),
+        cuda_version: outcome.toolkit().release.map(release),
         libc: libcs.first().map(libc),
         cmake_libc: libcs.iter().find(|libc| libc.is_cmakes()).map(libc),
         state: outcome.state(),
@@ -241,7 +245,7 @@ pub fn setup(setup: &model::Setup) -> Setup {
         nvcc: list(&setup.nvccs, |nvcc| Nvcc {
             path: path(&nvcc.path),
             real_path: path(&nvcc.real_path),
-            version: nvcc.version.clone(),
+            version: nvcc.release.map(release),
         }),
         variables: list(&setup.variables, |variable| Variable {
             name: variable.name,
@@ -250,7 +254,11 @@ pub fn setup(setup: &model::Setup) -> Setup {
                 .toolkit
                 .as_ref()
                 .map(|toolkit| path(&toolkit.include_dir)),
-            cuda_version: variable.toolkit.clone().and_then(|toolkit| toolkit.version),
+            cuda_version: variable
+                .toolkit
+                .as_ref()
+                .and_then(|toolkit| toolkit.release)
+                .map(release),
         }),
         host_compiler: setup.compiler.as_ref().map(|compiler| Compiler {
             path: path(&compiler.chosen.program),
@@ -260,7 +268,7 @@ pub fn setup(setup: &model::Setup) -> Setup {
         }),
         pytorch: setup.pytorch.as_ref().map(|pytorch| PyTorch {
             path: path(&pytorch.path),
-            cuda_version: pytorch.version.clone(),
+            cuda_version: release(pytorch.release),
         }),
         verification: setup.proof.as_ref().map(verification),
         mpif90: setup.mpi_fortran.clone().map(|(wrapper, compiler)| Mpi {

@@ -33,7 +33,7 @@ pub fn describe(setup: &Setup, checked: &[Verdict]) -> Page {
             &format!(
                 "{}: runtime of CUDA {}",
                 runtime.folder.display(),
-                runtime.version
+                runtime.label()
             ),
         );
     }
@@ -78,7 +78,7 @@ pub fn describe(setup: &Setup, checked: &[Verdict]) -> Page {
             &format!(
                 "{}: built for CUDA {}",
                 pytorch.path.display(),
-                pytorch.version
+                pytorch.release
             ),
         );
     }
@@ -124,8 +124,7 @@ fn describe_nvcc(nvcc: &Nvcc) -> String {
         format!(", really {}", nvcc.real_path.display())
     };
     let version = nvcc
-        .version
-        .as_ref()
+        .release
         .map_or("does not tell its version".to_owned(), |version| {
             format!("CUDA {version}")
         });

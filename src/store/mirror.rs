@@ -4,7 +4,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::host::nvcc_flags::is_shell_syntax;
-use crate::model::{Entry, Error, Plan, Result, Toolkit, Tree};
+use crate::model::{Entry, Error, Plan, Release, Result, Toolkit, Tree};
+
+/// That of the nvcc which a copy of the headers is for, with its build number, as far as they are known.
+pub type NvccRelease = Option<(Release, Option<u32>)>;
 
 /// nvcc includes this one first.
 pub const ENTRY_HEADER: &str = "cuda_runtime.h";
@@ -54,8 +57,10 @@ fn unreadable(error: io::Error) -> Error {
 }
 
 /// An `#if` that is left open, and stops an nvcc of another release than `RELEASE` in `complaint`.
-pub fn release_guard(release: &[u32], complaint: &str) -> String {
-    let parts = ["MAJOR", "MINOR", "BUILD"].iter().zip(release);
+pub fn release_guard(release: NvccRelease, complaint: &str) -> String {
+    let numbers = release.map(|(release, build)| [Some(release.major), Some(release.minor), build]);
+    let release = Vec::from_iter(numbers.into_iter().flatten().flatten());
+    let parts = ["MAJOR", "MINOR", "BUILD"].iter().zip(&release);
     let differences: String = parts
         .map(|(part, number)| format!(" || __CUDACC_VER_{part}__ != {number}"))
         .collect();

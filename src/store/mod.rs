@@ -13,6 +13,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 pub use lock::Lock;
+pub use mirror::NvccRelease;
 
 use crate::model::{Error, ErrorKind, Result};
 pub use replace::{remove_leftovers, replace};

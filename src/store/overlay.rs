@@ -9,7 +9,7 @@ use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
-use super::mirror::{self, ENTRY_HEADER};
+use super::mirror::{self, ENTRY_HEADER, NvccRelease};
 use super::{tree, write_error};
 use crate::host::nvcc_flags::{OVERLAY_PREFIX, with_path};
 use crate::host::overlay::{ORIGIN, Origin};
@@ -18,8 +18,7 @@ use crate::model::{Entry, Error, Overlay, Plan, Result, Setting, Toolkit, Tree};
 
 /// What is known of the toolkit's nvcc.
 pub struct Driver {
-    /// Such as `[12, 8, 93]`, or less of it.
-    pub release: Vec<u32>,
+    pub release: NvccRelease,
     pub reads_ccbin_variable: bool,
 }
 
@@ -27,7 +26,7 @@ pub struct Driver {
 pub fn cached(toolkit: &Toolkit, plan: &Plan, driver: &Driver) -> Result<Overlay> {
     let complaint = "NVCC_PREPEND_FLAGS holds the fixed headers of CUDA RELEASE, and this nvcc is another \
         release. Use cuda-hdrfix exec or env again, with --cuda naming this nvcc.";
-    let tree = describe(toolkit, plan, &driver.release, complaint)?;
+    let tree = describe(toolkit, plan, driver.release, complaint)?;
     let name = format!("{OVERLAY_PREFIX}{:.24}", tree::checksum(&tree));
     let fill = |cache: &Path| {
         let (folder, mut tree) = (cache.join(&name), tree.clone());
@@ -70,7 +69,7 @@ fn claim(folder: &Path, user: u32) -> io::Result<()> {
 pub(super) fn describe(
     toolkit: &Toolkit,
     plan: &Plan,
-    release: &[u32],
+    release: NvccRelease,
     complaint: &str,
 ) -> Result<Tree> {
     let within = |folder: &'static str| {

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
 
-use super::mirror::{self, ENTRY_HEADER};
+use super::mirror::{self, ENTRY_HEADER, NvccRelease};
 use super::{Lock, overlay, tree, write_error};
 use crate::host::nvcc_flags::{OVERLAY_PREFIX, VARIABLE};
 use crate::host::overlay::{ORIGIN, Origin};
@@ -32,7 +32,7 @@ pub fn expect_free(folder: &Path, toolkit: &Toolkit) -> Result<()> {
 }
 
 /// Makes `folder`, an absolute path, the twin that `plan` gives, and tells whether it had to write.
-pub fn make(folder: &Path, survey: &Survey, plan: &Plan, release: &[u32]) -> Result<bool> {
+pub fn make(folder: &Path, survey: &Survey, plan: &Plan, release: NvccRelease) -> Result<bool> {
     let tree = describe(folder, survey, plan, release)?;
     let failed = |error| write_error(folder, &error);
     std::fs::create_dir_all(folder).map_err(failed)?;
@@ -100,7 +100,7 @@ fn remove(folder: &Path, name: &Path) {
     }
 }
 
-fn describe(folder: &Path, survey: &Survey, plan: &Plan, release: &[u32]) -> Result<Tree> {
+fn describe(folder: &Path, survey: &Survey, plan: &Plan, release: NvccRelease) -> Result<Tree> {
     let toolkit = &survey.toolkit;
     let complaint = format!(
         "this twin was made from CUDA RELEASE, which has been upgraded since. Run: cuda-hdrfix fix{} --cuda {} --into {}",
@@ -148,17 +148,19 @@ fn describe(folder: &Path, survey: &Survey, plan: &Plan, release: &[u32]) -> Res
     Ok(own)
 }
 
-fn own_files(toolkit: &Toolkit, plan: &Plan, release: &[u32], complaint: &str) -> Result<Tree> {
+fn own_files(
+    toolkit: &Toolkit,
+    plan: &Plan,
+    release: NvccRelease,
+    complaint: &str,
+) -> Result<Tree> {
     let mut headers = mirror::headers(toolkit, plan)?;
     headers.retain(|_, entry| matches!(entry, Entry::File(_)));
     if let Some(entry) = headers.get_mut(Path::new(ENTRY_HEADER)) {
         // nvcc and the runtime's headers are separate packages, and either can be upgraded.
-        let of_runtime = toolkit.release_number().map(|number| {
-            let error = mirror::error_line(&complaint.replacen(
-                "RELEASE",
-                toolkit.version.as_deref().unwrap_or_default(),
-                1,
-            ));
+        let of_runtime = toolkit.release.map(|release| {
+            let number = release.number();
+            let error = mirror::error_line(&complaint.replacen("RELEASE", &release.to_string(), 1));
             format!("\n#if CUDART_VERSION / 10 != {number}\n{error}#endif\n")
         });
         let guard = mirror::release_guard(release, complaint) + "#endif\n#line 1\n";
@@ -190,7 +192,7 @@ fn wrapper(
     folder: &Path,
     toolkit: &Toolkit,
     plan: &Plan,
-    release: &[u32],
+    release: NvccRelease,
     complaint: &str,
 ) -> Result<Tree> {
     let within = PathBuf::from(format!("{OVERLAY_PREFIX}twin"));

@@ -1,7 +1,7 @@
 //! Which release of CUDA added or removed a name or a header.
 
-use super::situation::Release;
 use super::{Clues, Hit, Pattern};
+use crate::model::Release;
 
 /// Of CUB, Thrust or libcu++, from nvcc's front end, gcc and clang.
 pub const NOT_IN_NAMESPACE: Pattern = concat!(

@@ -2,8 +2,7 @@
 
 use super::{Clues, Hit, Pattern, Rule, evidence, grouped, listed};
 use crate::diagnose::remedies::{another_toolkit, build_for};
-use crate::diagnose::situation::Release;
-use crate::model::{Advice, Finding};
+use crate::model::{Advice, Finding, Release};
 
 const UNKNOWN_ARCH: Pattern = concat!(
     r"[Uu]nsupported (?:CUDA )?gpu architecture:? ({word})|Value ({word}) is not defined for option (?:gpu-|arch|code)",

@@ -4,8 +4,7 @@ use super::headers::NO_HEADER;
 use super::libraries::NO_LINK_NAME;
 use super::{Clues, Hit, Pattern, Rule, evidence};
 use crate::diagnose::paths;
-use crate::diagnose::situation::Release;
-use crate::model::{Advice, Finding};
+use crate::model::{Advice, Finding, Release};
 
 /// PyTorch's check of nvcc, in a traceback: its own CUDA release is `None`.
 const NO_RELEASE: Pattern = r"torch_cuda_version = [\w.]+\(torch\.version\.cuda\).{0,700}?TypeError: expected string or bytes";
@@ -67,9 +66,7 @@ fn judge(clues: &Clues) -> Option<Finding> {
         hits.extend(clues.hits(NO_CUDA_HOME));
     }
     hits.extend(unfound.into_iter().filter(|hit| is_one_of(hit, &of_cuda)));
-    let release = clues
-        .install()
-        .and_then(|install| Release::of(&install.toolkit));
+    let release = clues.install().and_then(|install| install.toolkit.release);
     let wanted = release.map_or("nvcc's CUDA".to_owned(), |release| {
         format!("CUDA {}", release.major)
     });

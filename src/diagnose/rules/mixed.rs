@@ -6,8 +6,8 @@ use super::libraries::NO_SHARED_LIBRARY;
 use super::{Clues, Hit, Pattern, Rule, evidence, grouped, listed, named_or};
 use crate::diagnose::paths;
 use crate::diagnose::remedies::another_toolkit;
-use crate::diagnose::situation::{Builder, Release};
-use crate::model::{Advice, Finding, Machine};
+use crate::diagnose::situation::Builder;
+use crate::model::{Advice, Finding, Machine, Release};
 use crate::text::quote;
 
 /// The numbers are the input's release and then nvlink's, each as major × 10 + minor.

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use super::listed;
 use super::mixed::{MIXED_TOOLKITS, match_pytorch, put_first_on_path};
-use crate::diagnose::situation::Release;
 use crate::model::{Advice, Evidence, Finding, Runtime, Setup, State, Verdict};
 use crate::text::quote;
 
@@ -31,7 +30,7 @@ fn against_pytorch(setup: &Setup) -> Option<Finding> {
     let toolkit = homes
         .find_map(|home| home.toolkit.as_ref())
         .or(setup.toolkits.first())?;
-    let (own, wanted) = (Release::of(toolkit)?, Release::parse(&pytorch.version)?);
+    let (own, wanted) = (toolkit.release?, pytorch.release);
     let facts = [
         format!("{} is built for CUDA {wanted}", pytorch.path.display()),
         format!("its extensions would be built with {}", toolkit.label()),
@@ -64,7 +63,7 @@ fn foreign_overlay(Verdict { outcome, next }: &Verdict) -> Option<Finding> {
 
 fn shadowed_toolkit(setup: &Setup) -> Option<Finding> {
     let nvcc = setup.nvccs.first()?;
-    let version = nvcc.version.as_ref()?;
+    let version = nvcc.release?;
     let (variable, toolkit, named) = setup.variables.iter().find_map(|variable| {
         let toolkit = variable.toolkit.as_ref().filter(|toolkit| {
             nvcc.toolkit
@@ -74,7 +73,7 @@ fn shadowed_toolkit(setup: &Setup) -> Option<Finding> {
         Some((
             variable.name,
             toolkit,
-            toolkit.version.as_ref().filter(|named| *named != version)?,
+            toolkit.release.filter(|named| *named != version)?,
         ))
     })?;
     let facts = [
@@ -103,24 +102,24 @@ fn uneven_parts(setup: &Setup) -> Option<Finding> {
     let (nvcc, others) = setup.parts.split_first()?;
     let uneven: Vec<_> = others
         .iter()
-        .filter(|part| part.version != nvcc.version)
+        .filter(|part| part.release != nvcc.release)
         .collect();
     uneven.first()?;
     let facts = [&nvcc].into_iter().chain(&uneven).map(|part| {
         Evidence::fact(format!(
             "{}: CUDA {}, in {}",
             part.name,
-            part.version,
+            part.release,
             part.path.display()
         ))
     });
     let cause = format!(
         "nvcc is from CUDA {}, but not so its {}.",
-        nvcc.version,
+        nvcc.release,
         listed(
             uneven
                 .iter()
-                .map(|part| format!("{} ({})", part.name, part.version))
+                .map(|part| format!("{} ({})", part.name, part.release))
         )
     );
     let fix = if setup.toolkits.first()?.site_packages().is_some() {
@@ -130,7 +129,7 @@ fn uneven_parts(setup: &Setup) -> Option<Finding> {
             "nvidia-nvvm",
             "nvidia-cuda-runtime",
         ]
-        .map(|wheel| quote(format!("{wheel}=={}.*", nvcc.version)));
+        .map(|wheel| quote(format!("{wheel}=={}.*", nvcc.release)));
         Advice::run(
             "pip mixes releases unless each wheel is pinned",
             format!("pip install {}", wheels.join(" ")),
@@ -138,7 +137,7 @@ fn uneven_parts(setup: &Setup) -> Option<Finding> {
     } else {
         Advice::say(format!(
             "reinstall the toolkit with every package at {}",
-            nvcc.version
+            nvcc.release
         ))
     };
     MIXED_TOOLKITS.finding(true, facts.collect(), cause, vec![fix])
@@ -146,22 +145,21 @@ fn uneven_parts(setup: &Setup) -> Option<Finding> {
 
 fn foreign_libraries(setup: &Setup) -> Option<Finding> {
     let toolkit = setup.toolkits.first()?;
-    let version = setup
+    let own = setup
         .parts
         .first()
-        .map(|nvcc| &nvcc.version)
-        .or(toolkit.version.as_ref())?;
-    let own = Release::parse(version)?;
+        .map(|nvcc| nvcc.release)
+        .or(toolkit.release)?;
     // The linker takes the first of any release. The loader goes by the major number in the file's
     // name, and a later runtime of that number does no harm.
     let is_met = |runtime: &&Runtime| match runtime.variable {
         "LIBRARY_PATH" => runtime.can_be_linked,
-        _ => Release::parse(&runtime.version).is_some_and(|release| release.major == own.major),
+        _ => runtime.release.major == own.major,
     };
     let is_foreign = |runtime: &&Runtime| {
-        let is_other = !format!("{version}.").starts_with(&format!("{}.", runtime.version));
-        is_other
-            && (runtime.variable == "LIBRARY_PATH" || Release::parse(&runtime.version) < Some(own))
+        let is_other =
+            runtime.release.major != own.major || runtime.is_minor_known && runtime.release != own;
+        is_other && (runtime.variable == "LIBRARY_PATH" || runtime.release < own)
     };
     let foreign: Vec<&Runtime> = setup
         .library_paths
@@ -179,13 +177,13 @@ fn foreign_libraries(setup: &Setup) -> Option<Finding> {
             "{} holds {}, with the runtime of CUDA {}",
             runtime.variable,
             runtime.folder.display(),
-            runtime.version
+            runtime.label()
         ))
     });
     let cause = format!(
-        "the compiler is from CUDA {version}, but the linker or loader can pick \
+        "the compiler is from CUDA {own}, but the linker or loader can pick \
          up the libraries of CUDA {}.",
-        listed(foreign.iter().map(|runtime| &runtime.version))
+        listed(foreign.iter().map(|runtime| runtime.label()))
     );
     let without_foreign = |(name, folders): &(&str, Vec<PathBuf>)| {
         let kept: Vec<_> = folders

@@ -5,8 +5,7 @@ use super::too_old::{UNKNOWN_NAME, UNSUITABLE};
 use super::{Clues, Hit, Pattern, Rule, evidence, listed};
 use crate::diagnose::history::{NOT_IN_NAMESPACE, looked_up, qualified_name};
 use crate::diagnose::remedies::another_toolkit;
-use crate::diagnose::situation::Release;
-use crate::model::{Advice, Finding};
+use crate::model::{Advice, Finding, Release};
 
 /// From gcc and nvcc's front end, then from clang.
 const NO_MEMBER: Pattern = r"cudaDeviceProp\b[^:;]{0,60}? has no member (?:named )?(\w+)|no member named (\w+) in (?:struct )?cudaDeviceProp";

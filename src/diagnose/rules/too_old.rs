@@ -4,8 +4,7 @@ use super::headers::{NO_HEADER, is_of_later_release};
 use super::{Clues, Hit, Pattern, Rule, evidence, listed};
 use crate::diagnose::history::{NOT_IN_NAMESPACE, looked_up, qualified_name};
 use crate::diagnose::remedies::another_toolkit;
-use crate::diagnose::situation::Release;
-use crate::model::{Advice, Finding};
+use crate::model::{Advice, Finding, Release};
 
 /// From CMake and Meson: the release that was found, and the one that is wanted.
 pub const UNSUITABLE: Pattern = concat!(

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::host::{Root, variable, version};
-use crate::model::Part;
+use crate::model::{Part, Release};
 
 pub const PACKAGE_FOLDERS: [&str; 3] = [
     "lib/python*/site-packages",
@@ -108,7 +108,7 @@ pub fn pytorch(root: &Root) -> Option<Part> {
     let (path, cuda) = pytorch_and_its_cuda(root)?;
     Some(Part {
         name: "PyTorch",
-        version: version::release(&cuda)?,
+        release: Release::parse(&cuda)?,
         path,
     })
 }

@@ -6,7 +6,7 @@ use crate::host::discover::{self, TOOLKIT_VARIABLES};
 use crate::host::toolkit::distinct;
 use crate::host::{Request, Root, limit, nvcc, process, python, trust, variable, version};
 use crate::model::{
-    Compiler, Found, HostCompiler, Machine, Nvcc, Part, Runtime, Setup, Toolkit, Variable,
+    Compiler, Found, HostCompiler, Machine, Nvcc, Part, Release, Runtime, Setup, Toolkit, Variable,
 };
 
 impl Setup {
@@ -93,15 +93,15 @@ fn describe_nvcc(root: &Root, path: PathBuf, found: &[Toolkit]) -> Nvcc {
                 .iter()
                 .all(|toolkit| trust::objection(root, toolkit).is_none());
     Nvcc {
-        version: may_run.then(|| release_of(&path)).flatten(),
+        release: may_run.then(|| release_of(&path)).flatten(),
         real_path,
         toolkit,
         path,
     }
 }
 
-fn release_of(program: &Path) -> Option<String> {
-    version::release(
+fn release_of(program: &Path) -> Option<Release> {
+    Release::parse(
         process::ask(program, &["--version"])?
             .split_once(", release ")?
             .1,
@@ -131,7 +131,7 @@ fn variables(root: &Root) -> Vec<Variable> {
 fn parts(root: &Root, toolkit: &Toolkit) -> Vec<Part> {
     let real_nvcc = nvcc::real_place(root, &toolkit.nvcc());
     let may_run = trust::objection(root, toolkit).is_none();
-    let Some(version) = may_run.then(|| release_of(&toolkit.nvcc())).flatten() else {
+    let Some(release) = may_run.then(|| release_of(&toolkit.nvcc())).flatten() else {
         return Vec::new();
     };
     // nvcc looks for its tools beside itself first, then on PATH.
@@ -143,7 +143,7 @@ fn parts(root: &Root, toolkit: &Toolkit) -> Vec<Part> {
             .or_else(|| which::which(name).ok().filter(|path| trust::may_run(path)))?;
         Some(Part {
             name,
-            version: release_of(&path)?,
+            release: release_of(&path)?,
             path,
         })
     };
@@ -151,21 +151,21 @@ fn parts(root: &Root, toolkit: &Toolkit) -> Vec<Part> {
         Some(Part {
             name,
             path,
-            version: version::of_wheel(root, toolkit, wheel)?,
+            release: version::of_wheel(root, toolkit, wheel)?,
         })
     };
     let parts = [
         Some(Part {
             name: "nvcc",
             path: toolkit.nvcc(),
-            version,
+            release,
         }),
         tool("ptxas"),
         tool("nvlink"),
-        toolkit.version.clone().map(|version| Part {
+        toolkit.release.map(|release| Part {
             name: "headers",
             path: toolkit.include_dir.clone(),
-            version,
+            release,
         }),
         wheel("crt headers", "nvidia_cuda_crt-", toolkit.crt.clone()),
         wheel("nvvm", "nvidia_nvvm-", toolkit.prefix().join("nvvm")),
@@ -184,12 +184,11 @@ fn runtimes(root: &Root, name: &'static str, folders: &[PathBuf]) -> Vec<Runtime
             Toolkit::under_prefix(root, folder.parent().filter(|_| !libraries.is_empty())?)
                 .into_iter()
                 .next()?
-                .version
+                .release
         };
-        let version = numbers
-            .and_then(version::release)
-            .or_else(of_toolkit)
-            .or_else(|| numbers.map(str::to_owned))?;
+        let in_name = numbers.filter(|numbers| numbers.contains('.'));
+        let exact = in_name.and_then(Release::parse).or_else(of_toolkit);
+        let release = exact.or_else(|| Release::parse(numbers?))?;
         let is_link_name = |library: &PathBuf| {
             library
                 .extension()
@@ -199,7 +198,8 @@ fn runtimes(root: &Root, name: &'static str, folders: &[PathBuf]) -> Vec<Runtime
             can_be_linked: libraries.iter().any(is_link_name),
             variable: name,
             folder,
-            version,
+            release,
+            is_minor_known: exact.is_some(),
         })
     };
     folders

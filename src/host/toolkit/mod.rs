@@ -32,7 +32,7 @@ impl Toolkit {
             include_dir,
             ..Self::default()
         };
-        toolkit.version = version::of_toolkit(root, &toolkit);
+        toolkit.release = version::of_toolkit(root, &toolkit);
         Some(toolkit)
     }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::analysis::Files;
 use crate::host::{Root, variable};
-use crate::model::Toolkit;
+use crate::model::{Release, Toolkit};
 
 const MOST_HOPS: usize = 16;
 const WRAPPER_BYTES: usize = 4096;
@@ -146,12 +146,13 @@ pub fn toolkits_of(root: &Root, nvcc: &Path) -> Vec<Toolkit> {
         .unwrap_or_default()
 }
 
-/// Such as `[12, 8, 93]`, as nvcc itself states it.
-pub fn release(nvcc: &Path) -> Option<Vec<u32>> {
+/// Its release and its build number, such as 12.8 and 93, as nvcc itself states them.
+pub fn release(nvcc: &Path) -> Option<(Release, Option<u32>)> {
     let answer = crate::host::process::ask(nvcc, &["--version"])?;
     let numbers = answer.split_once(", V")?.1.split_whitespace().next()?;
-    numbers
+    let build = numbers
         .split('.')
-        .map(|number| number.parse().ok())
-        .collect()
+        .nth(2)
+        .and_then(|build| build.parse().ok());
+    Some((Release::parse(numbers)?, build))
 }

@@ -3,21 +3,21 @@
 use std::path::Path;
 
 use crate::host::Root;
-use crate::model::Toolkit;
+use crate::model::{Release, Toolkit};
 
 /// Every version stands near the top of its file.
 const SEARCHED_BYTES: usize = 32 << 10;
 
-pub fn of_toolkit(root: &Root, toolkit: &Toolkit) -> Option<String> {
+pub fn of_toolkit(root: &Root, toolkit: &Toolkit) -> Option<Release> {
     let in_header = |name: &str, definition: &str| {
         let text = start_of(root, &toolkit.include_dir.join(name))?;
         let number = defined_number(&text, definition)?;
-        Some(format!("{}.{}", number / 1000, number % 1000 / 10))
+        Some(Release::new(number / 1000, number % 1000 / 10))
     };
     let in_manifest = || {
         let manifest: serde_json::Value =
             serde_json::from_str(&start_of(root, &toolkit.prefix().join("version.json"))?).ok()?;
-        release(manifest["cuda"]["version"].as_str()?)
+        Release::parse(manifest["cuda"]["version"].as_str()?)
     };
     in_header("cuda_runtime_api.h", "CUDART_VERSION")
         .or_else(|| in_header("cuda.h", "CUDA_VERSION"))
@@ -30,13 +30,13 @@ pub fn of_toolkit(root: &Root, toolkit: &Toolkit) -> Option<String> {
 }
 
 /// The release of the wheel whose name starts with `name`, if the toolkit came from wheels.
-pub fn of_wheel(root: &Root, toolkit: &Toolkit, name: &str) -> Option<String> {
+pub fn of_wheel(root: &Root, toolkit: &Toolkit, name: &str) -> Option<Release> {
     let metadata = start_of(
         root,
         root.matching(toolkit.site_packages()?, &format!("{name}*/METADATA"))
             .last()?,
     )?;
-    release(
+    Release::parse(
         metadata
             .lines()
             .find_map(|line| line.strip_prefix("Version: "))?,
@@ -53,14 +53,6 @@ pub fn defined_number(text: &str, name: &str) -> Option<u32> {
             .parse()
             .ok()
     })
-}
-
-/// `12.8` from `12.8.93`.
-pub fn release(version: &str) -> Option<String> {
-    let mut numbers = version
-        .split(['.', ','])
-        .map(|number| number.trim().parse::<u32>().ok());
-    Some(format!("{}.{}", numbers.next()??, numbers.next()??))
 }
 
 pub fn start_of(root: &Root, path: &Path) -> Option<String> {

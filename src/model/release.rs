@@ -1,0 +1,37 @@
+//! A release of CUDA.
+
+use std::fmt;
+
+/// Such as 12.8. One that was given as 12 counts as 12.0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Release {
+    pub major: u32,
+    pub minor: u32,
+}
+
+impl Release {
+    pub const fn new(major: u32, minor: u32) -> Self {
+        Self { major, minor }
+    }
+
+    pub fn parse(text: &str) -> Option<Self> {
+        let mut numbers = text
+            .split(['.', ','])
+            .map(|number| number.trim().parse().ok());
+        Some(Self::new(
+            numbers.next()??,
+            numbers.next().flatten().unwrap_or(0),
+        ))
+    }
+
+    /// `1208` for 12.8, as the preprocessor can compare it.
+    pub const fn number(self) -> u32 {
+        self.major.saturating_mul(100).saturating_add(self.minor)
+    }
+}
+
+impl fmt::Display for Release {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}.{}", self.major, self.minor)
+    }
+}
