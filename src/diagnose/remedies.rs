@@ -184,3 +184,45 @@ pub fn fix(place: Option<&Path>, options: &str) -> Advice {
         _ => Advice::run("make nvcc build, and prove it", command),
     }
 }
+
+pub fn load_no_other_release() -> Vec<Advice> {
+    vec![
+        Advice::run(
+            "try without the folders that the environment adds, then put back those that hold no CUDA",
+            "unset LD_LIBRARY_PATH",
+        ),
+        Advice::run(
+            "see which toolkits this machine mixes",
+            "cuda-hdrfix doctor",
+        ),
+    ]
+}
+
+/// PyTorch takes any toolkit of its own major release. Without `own`, the check was Apex's exact one.
+pub fn match_pytorch(machine: &Machine, own: Option<Release>, wanted: Release) -> Vec<Advice> {
+    let releases = match own.filter(|own| own.major != wanted.major) {
+        Some(_) => Release::new(wanted.major, 0)..=Release::new(wanted.major, u32::MAX),
+        None => wanted..=wanted,
+    };
+    let own = own.map_or("nvcc's CUDA".to_owned(), |own| {
+        format!("CUDA {}", own.major)
+    });
+    vec![
+        another_toolkit(
+            machine,
+            &[Builder::PyTorch],
+            releases,
+            &format!("CUDA {wanted}"),
+        ),
+        Advice::say(format!(
+            "or install a PyTorch that is built for {own}; pip's --no-build-isolation keeps a build from fetching another"
+        )),
+    ]
+}
+
+pub fn put_first_on_path(root: &Path) -> Advice {
+    Advice::run(
+        "put that toolkit's nvcc first, as nvcc ignores CUDA_HOME, then build in a clean folder",
+        format!("export PATH={}:\"$PATH\"", quote(root.join("bin"))),
+    )
+}

@@ -235,3 +235,14 @@ proptest! {
         prop_assert_eq!(conclusions(&journey.carry(log)), conclusions(log), "{}", journey.carry(log));
     }
 }
+
+#[test]
+fn a_rule_yields_only_to_rules_that_stand_before_it() {
+    let rules = rules();
+    for (index, rule) in rules.iter().enumerate() {
+        for id in rule.yields_to.iter().filter(|id| **id != "*") {
+            let is_earlier = rules[..index].iter().any(|earlier| earlier.id == *id);
+            assert!(is_earlier, "{} yields to {id}", rule.id);
+        }
+    }
+}

@@ -4,7 +4,7 @@ use super::headers::NO_HEADER;
 use super::libraries::NO_LINK_NAME;
 use super::{Clues, Hit, Pattern, Rule, evidence};
 use crate::diagnose::paths;
-use crate::model::{Advice, Finding, Release};
+use crate::model::{Advice, Finding};
 
 /// PyTorch's check of nvcc, in a traceback: its own CUDA release is `None`.
 const NO_RELEASE: Pattern = r"torch_cuda_version = [\w.]+\(torch\.version\.cuda\).{0,700}?TypeError: expected string or bytes";

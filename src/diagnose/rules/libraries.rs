@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::components::Component;
-use super::{Clues, Hit, Pattern, Rule, evidence, fortran, grouped, listed, mixed};
-use crate::diagnose::remedies::{fix, prepend};
+use super::{Clues, Hit, Pattern, Rule, evidence, fortran, grouped, listed};
+use crate::diagnose::remedies::{fix, load_no_other_release, prepend};
 use crate::model::{Advice, Finding, Install, Source};
 use crate::text::quote;
 
@@ -31,7 +31,7 @@ pub const MISSING_CUDA_LIBRARY: Rule = Rule {
     yields_to: &[
         fortran::WRONG_LINKER.id,
         fortran::MISSING_CUDA_FLAG.id,
-        mixed::MIXED_TOOLKITS.id,
+        "mixed-toolkits",
     ],
     judge,
     examine: None,
@@ -223,7 +223,7 @@ fn unlinked(clues: &Clues) -> Option<Finding> {
         words.iter().any(|word| hit.before.contains(word))
     };
     if hits.iter().any(is_at_load) {
-        fixes.extend(mixed::load_no_other_release());
+        fixes.extend(load_no_other_release());
     }
     MISSING_CUDA_LIBRARY.finding(false, evidence(hits), cause, fixes)
 }

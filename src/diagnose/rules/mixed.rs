@@ -1,14 +1,12 @@
 //! Parts of two toolkits in one build.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::libraries::NO_SHARED_LIBRARY;
 use super::{Clues, Hit, Pattern, Rule, evidence, grouped, listed, named_or};
 use crate::diagnose::paths;
-use crate::diagnose::remedies::another_toolkit;
-use crate::diagnose::situation::Builder;
-use crate::model::{Advice, Finding, Machine, Release};
-use crate::text::quote;
+use crate::diagnose::remedies::{load_no_other_release, match_pytorch, put_first_on_path};
+use crate::model::{Advice, Finding, Release};
 
 /// The numbers are the input's release and then nvlink's, each as major × 10 + minor.
 const NEWER_INPUT: Pattern =
@@ -57,7 +55,7 @@ pub const MIXED_TOOLKITS: Rule = Rule {
     ],
     yields_to: &[],
     judge,
-    examine: Some(super::mixed_setup::examine),
+    examine: Some(|setup, checked| super::mixed_setup::examine(&MIXED_TOOLKITS, setup, checked)),
     #[cfg(test)]
     must_match: &[
         (
@@ -249,19 +247,6 @@ fn among_libraries(clues: &Clues) -> Option<Finding> {
     MIXED_TOOLKITS.finding(false, evidence(hits), cause, load_no_other_release())
 }
 
-pub fn load_no_other_release() -> Vec<Advice> {
-    vec![
-        Advice::run(
-            "try without the folders that the environment adds, then put back those that hold no CUDA",
-            "unset LD_LIBRARY_PATH",
-        ),
-        Advice::run(
-            "see which toolkits this machine mixes",
-            "cuda-hdrfix doctor",
-        ),
-    ]
-}
-
 fn against_pytorch(clues: &Clues) -> Option<Finding> {
     let hits = clues.all(&[AGAINST_PYTORCH, AGAINST_PYTORCH_BINARIES]);
     let (own, wanted) = match [1, 2].map(|number| {
@@ -278,35 +263,6 @@ fn against_pytorch(clues: &Clues) -> Option<Finding> {
         evidence(hits),
         cause,
         match_pytorch(&clues.machine, own, wanted),
-    )
-}
-
-/// PyTorch takes any toolkit of its own major release. Without `own`, the check was Apex's exact one.
-pub fn match_pytorch(machine: &Machine, own: Option<Release>, wanted: Release) -> Vec<Advice> {
-    let releases = match own.filter(|own| own.major != wanted.major) {
-        Some(_) => Release::new(wanted.major, 0)..=Release::new(wanted.major, u32::MAX),
-        None => wanted..=wanted,
-    };
-    let own = own.map_or("nvcc's CUDA".to_owned(), |own| {
-        format!("CUDA {}", own.major)
-    });
-    vec![
-        another_toolkit(
-            machine,
-            &[Builder::PyTorch],
-            releases,
-            &format!("CUDA {wanted}"),
-        ),
-        Advice::say(format!(
-            "or install a PyTorch that is built for {own}; pip's --no-build-isolation keeps a build from fetching another"
-        )),
-    ]
-}
-
-pub fn put_first_on_path(root: &Path) -> Advice {
-    Advice::run(
-        "put that toolkit's nvcc first, as nvcc ignores CUDA_HOME, then build in a clean folder",
-        format!("export PATH={}:\"$PATH\"", quote(root.join("bin"))),
     )
 }
 

@@ -2,18 +2,20 @@
 
 use std::path::PathBuf;
 
-use super::listed;
-use super::mixed::{MIXED_TOOLKITS, match_pytorch, put_first_on_path};
+use super::{Rule, listed};
+use crate::diagnose::remedies::{match_pytorch, put_first_on_path};
 use crate::model::{Advice, Evidence, Finding, Runtime, Setup, State, Verdict};
 use crate::text::quote;
 
-pub fn examine(setup: &Setup, checked: &[Verdict]) -> Vec<Finding> {
+pub fn examine(rule: &Rule, setup: &Setup, checked: &[Verdict]) -> Vec<Finding> {
     [
-        checked.first().and_then(foreign_overlay),
-        shadowed_toolkit(setup),
-        uneven_parts(setup),
-        foreign_libraries(setup),
-        against_pytorch(setup),
+        checked
+            .first()
+            .and_then(|verdict| foreign_overlay(rule, verdict)),
+        shadowed_toolkit(rule, setup),
+        uneven_parts(rule, setup),
+        foreign_libraries(rule, setup),
+        against_pytorch(rule, setup),
     ]
     .into_iter()
     .flatten()
@@ -21,7 +23,7 @@ pub fn examine(setup: &Setup, checked: &[Verdict]) -> Vec<Finding> {
 }
 
 /// PyTorch refuses to build an extension with another major release than its own.
-fn against_pytorch(setup: &Setup) -> Option<Finding> {
+fn against_pytorch(rule: &Rule, setup: &Setup) -> Option<Finding> {
     let pytorch = setup.pytorch.as_ref()?;
     let mut homes = setup
         .variables
@@ -40,12 +42,11 @@ fn against_pytorch(setup: &Setup) -> Option<Finding> {
         wanted.major
     );
     let fixes = match_pytorch(&setup.machine, Some(own), wanted);
-    MIXED_TOOLKITS
-        .finding(true, facts.map(Evidence::fact).into(), cause, fixes)
+    rule.finding(true, facts.map(Evidence::fact).into(), cause, fixes)
         .filter(|_| own.major != wanted.major)
 }
 
-fn foreign_overlay(Verdict { outcome, next }: &Verdict) -> Option<Finding> {
+fn foreign_overlay(rule: &Rule, Verdict { outcome, next }: &Verdict) -> Option<Finding> {
     let label = outcome.toolkit().label();
     let (fact, cause) = match outcome.state() {
         State::Shadowed => (
@@ -58,10 +59,10 @@ fn foreign_overlay(Verdict { outcome, next }: &Verdict) -> Option<Finding> {
         ),
         _ => return None,
     };
-    MIXED_TOOLKITS.finding(true, vec![Evidence::fact(fact)], cause, next.clone())
+    rule.finding(true, vec![Evidence::fact(fact)], cause, next.clone())
 }
 
-fn shadowed_toolkit(setup: &Setup) -> Option<Finding> {
+fn shadowed_toolkit(rule: &Rule, setup: &Setup) -> Option<Finding> {
     let nvcc = setup.nvccs.first()?;
     let version = nvcc.release?;
     let (variable, toolkit, named) = setup.variables.iter().find_map(|variable| {
@@ -95,10 +96,10 @@ fn shadowed_toolkit(setup: &Setup) -> Option<Finding> {
             format!("unset {variable}"),
         ),
     ];
-    MIXED_TOOLKITS.finding(true, facts.map(Evidence::fact).into(), cause, fixes)
+    rule.finding(true, facts.map(Evidence::fact).into(), cause, fixes)
 }
 
-fn uneven_parts(setup: &Setup) -> Option<Finding> {
+fn uneven_parts(rule: &Rule, setup: &Setup) -> Option<Finding> {
     let (nvcc, others) = setup.parts.split_first()?;
     let uneven: Vec<_> = others
         .iter()
@@ -140,10 +141,10 @@ fn uneven_parts(setup: &Setup) -> Option<Finding> {
             nvcc.release
         ))
     };
-    MIXED_TOOLKITS.finding(true, facts.collect(), cause, vec![fix])
+    rule.finding(true, facts.collect(), cause, vec![fix])
 }
 
-fn foreign_libraries(setup: &Setup) -> Option<Finding> {
+fn foreign_libraries(rule: &Rule, setup: &Setup) -> Option<Finding> {
     let toolkit = setup.toolkits.first()?;
     let own = setup
         .parts
@@ -201,7 +202,7 @@ fn foreign_libraries(setup: &Setup) -> Option<Finding> {
         };
         (kept.len() < folders.len()).then(|| Advice::run(format!("take them off {name}"), command))
     };
-    MIXED_TOOLKITS.finding(
+    rule.finding(
         false,
         facts.collect(),
         cause,

@@ -3,9 +3,9 @@
 use super::libraries::{
     self, NO_CMAKE_TARGET, NO_LINK_NAME, NO_SHARED_LIBRARY, link_options, make_findable,
 };
-use super::mixed::load_no_other_release;
 use super::{Clues, Hit, Pattern, Rule, evidence, fortran, listed};
 use crate::diagnose::remedies::Package;
+use crate::diagnose::remedies::load_no_other_release;
 use crate::model::{Advice, Finding, Source};
 use crate::text::quote;
 
