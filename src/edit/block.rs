@@ -31,7 +31,7 @@ pub struct Found {
 }
 
 /// How a line of the block's own starts and ends.
-fn comment_marks(file: &Header) -> (&'static str, &'static str) {
+pub fn comment_marks(file: &Header) -> (&'static str, &'static str) {
     if is_profile(file) {
         ("# ", "")
     } else {

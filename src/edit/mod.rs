@@ -4,6 +4,7 @@ mod block;
 mod checksum;
 mod diff;
 mod file;
+mod link_stamp;
 mod render;
 mod stamp;
 #[cfg(test)]
@@ -234,7 +235,7 @@ fn check_format(path: &Path, record: &str, text: &[u8]) -> Result<()> {
         version => Err(Error::in_file(
             path,
             format!(
-                "the {record} has format {}, and this cuda-hdrfix knows only formats 1 and 2",
+                "the {record} has format {}, which this cuda-hdrfix does not know",
                 version.escape_ascii()
             ),
             "install a newer cuda-hdrfix",

@@ -8,7 +8,7 @@ use super::{Change, Comparison, Compiler, Header, LibcUsed, State, Toolkit, Tree
 #[derive(Clone, Debug, Default)]
 pub struct Survey {
     pub toolkit: Toolkit,
-    /// Those that any fix edits. The first records what was done to the toolkit.
+    /// Those that any fix edits. The first is the manifest.
     pub files: Vec<Header>,
     /// What fixes have added, by its path from the toolkit's prefix.
     pub added: Tree,
@@ -90,6 +90,11 @@ pub struct Plan {
 }
 
 impl Survey {
+    /// The one header that every toolkit has. Its stamp names each fix, and all that was added.
+    pub fn manifest(&self) -> &Header {
+        &self.files[0]
+    }
+
     pub fn needs(&self, fix: &str) -> bool {
         self.needs.iter().any(|need| need.fix == fix)
     }

@@ -1,10 +1,34 @@
 //! The last stage: a plan becomes a patch, an overlay, a twin, or the toolkit's own files.
 
 use super::mend::{as_shipped, completed, rendered};
-use super::{Destination, Pipeline};
+use super::{Destination, Pipeline, links};
 use crate::host::{nvcc, nvcc_flags};
 use crate::model::{Change, Effect, Plan, Result, Setting, State, Survey, Toolkit};
 use crate::store::{self, NvccRelease, overlay};
+
+/// The order of writing. A crash must leave a record of all that is there, and nothing that names
+/// a missing file.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Step {
+    WriteManifest,
+    AddFiles,
+    EditFiles,
+    RemoveFiles,
+    RestoreManifest,
+}
+
+impl Step {
+    fn of(change: &Change, survey: &Survey, plan: &Plan) -> Self {
+        let is_manifest = change.path == survey.manifest().path;
+        match change {
+            _ if is_manifest && plan.state == State::Patched => Self::WriteManifest,
+            _ if is_manifest => Self::RestoreManifest,
+            Change { before: None, .. } => Self::AddFiles,
+            Change { after: None, .. } => Self::RemoveFiles,
+            _ => Self::EditFiles,
+        }
+    }
+}
 
 impl Pipeline<'_> {
     pub(super) fn commit(
@@ -60,7 +84,7 @@ impl Pipeline<'_> {
     }
 
     fn write(&self, survey: &Survey, plan: &Plan) -> Result<Effect> {
-        let (toolkit, record) = (&survey.toolkit, &survey.files[0].path);
+        let toolkit = &survey.toolkit;
         let own_folder = survey
             .layout
             .own_folder
@@ -81,24 +105,8 @@ impl Pipeline<'_> {
             .chain(of_links);
         folders.for_each(|folder| store::remove_leftovers(&self.root, &folder));
 
-        let mut changes = Vec::new();
-        if plan.state == State::Patched {
-            changes.extend(
-                toolkit
-                    .links_leading_to(&self.root, &plan.files)
-                    .iter()
-                    .map(|link| Change::edit(link, link)),
-            );
-        }
-        changes.extend(plan.changes.clone());
-        // A crash must leave a record of all that is there, and nothing that names a missing file.
-        changes.sort_by_key(|change| match change {
-            _ if change.path == *record && plan.state == State::Patched => 0,
-            _ if change.path == *record => 4,
-            Change { before: None, .. } => 1,
-            Change { after: None, .. } => 3,
-            _ => 2,
-        });
+        let mut changes = links::changes_on_disk(&self.root, survey, plan)?;
+        changes.sort_by_key(|change| Step::of(change, survey, plan));
         let written = store::replace(&self.root, &changes);
         own_folder
             .iter()

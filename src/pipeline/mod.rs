@@ -2,6 +2,7 @@
 
 mod choose;
 mod commit;
+mod links;
 mod mend;
 mod plan;
 mod prove;

@@ -10,7 +10,8 @@ use crate::model::{Comparison, Damage, Header, LibcUsed, Result, Site, State, Su
 
 impl Pipeline<'_> {
     pub(super) fn survey(&self, toolkit: &Toolkit, job: Job) -> Result<Survey> {
-        let files = toolkit.read_files(&self.root, fixes::files())?;
+        let stored = toolkit.read_files(&self.root, fixes::files())?;
+        let files = Vec::from_iter(stored.iter().map(|file| file.without_link_stamp().0));
         let (state, present) = mend::recorded(&files)?;
         let recorded = Survey {
             toolkit: toolkit.clone(),
@@ -26,7 +27,7 @@ impl Pipeline<'_> {
                 let (layout, added) = layout::survey(
                     &self.root,
                     toolkit,
-                    &recorded.files[0].layers()?.block.added,
+                    &recorded.manifest().layers()?.block.added,
                 );
                 Ok(Survey {
                     layout,
@@ -40,7 +41,7 @@ impl Pipeline<'_> {
     /// With all that the fixes need to know, and what they make of it.
     pub(super) fn compared(&self, survey: Survey, job: Job) -> Result<Survey> {
         let (root, toolkit, request) = (&self.root, survey.toolkit.clone(), job.request);
-        let recorded = survey.files[0].layers()?.block.added;
+        let recorded = survey.manifest().layers()?.block.added;
         // The headers take far longer than these, so they do not wait for them.
         let surroundings = || {
             (

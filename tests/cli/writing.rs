@@ -27,7 +27,7 @@ fn links_into_a_cache_are_replaced_not_followed() {
     }
     fs::hard_link(cache.join(H), system.header(H)).unwrap();
     symlink(cache.join(HPP), system.header(HPP)).unwrap();
-    let before = snapshot(&cache);
+    let (before, linked) = (snapshot(&cache), system.headers());
 
     system.live("apply").exits(0);
     assert_eq!(snapshot(&cache), before);
@@ -39,7 +39,7 @@ fn links_into_a_cache_are_replaced_not_followed() {
         );
     }
     system.live("revert").exits(0);
-    assert_eq!(snapshot(&system.include().join("crt")), before);
+    assert_eq!(system.headers(), linked);
 }
 
 #[test]
@@ -108,4 +108,33 @@ fn only_a_run_that_may_write_clears_leftovers() {
     assert!(leftover.exists());
     system.tool("revert").exits(0);
     assert!(!leftover.exists());
+}
+
+#[test]
+fn revert_brings_back_each_link_whose_target_is_still_there() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let system = System::new();
+    let store = Path::new(std::ffi::OsStr::from_bytes(b"/my st*/%41\xe9"));
+    let inside = system.root.join(store.strip_prefix("/").unwrap());
+    write(&system.header("common.h"), format!("#include \"{H}\""));
+    copy(&system.include().join("crt"), &inside);
+    for name in [H, HPP, "common.h"] {
+        std::fs::remove_file(system.header(name)).unwrap();
+        symlink(store.join(name), system.header(name)).unwrap();
+    }
+    let (original, stored) = (snapshot(&system.root), snapshot(&inside));
+    system.tool("apply").exits(0);
+    assert!(!system.header("common.h").is_symlink() && snapshot(&inside) == stored);
+    assert_eq!(
+        system.tool("apply --json").exits(0).toolkit()["changed"],
+        false
+    );
+    system.tool("revert").exits(0);
+    assert_eq!(snapshot(&system.root), original);
+
+    system.tool("apply").exits(0);
+    std::fs::remove_dir_all(&inside).unwrap();
+    system.tool("revert").exits(0);
+    assert_eq!(snapshot(&system.include().join("crt")), stored);
 }

@@ -70,19 +70,15 @@ impl Toolkit {
         names.filter_map(read).collect()
     }
 
-    /// The headers that are links, and through which nvcc comes to include `edited`. g++ resolves
-    /// such a link, and then reads the unedited neighbours of its target.
-    pub fn links_leading_to(&self, root: &Root, edited: &[Header]) -> Vec<Header> {
-        let paths = root
-            .matching(&self.crt, "*")
-            .into_iter()
-            .chain([self.include_dir.join("cuda_runtime.h")]);
-        let others = paths
-            .filter(|path| edited.iter().all(|header| header.path != *path))
-            .collect::<Vec<_>>();
-        if !others.iter().any(|path| path.is_symlink()) {
-            return Vec::new();
-        }
+    /// The other headers through which nvcc may come to include `edited`.
+    fn paths_beside(&self, root: &Root, edited: &[Header]) -> Vec<PathBuf> {
+        let mut paths = root.matching(&self.crt, "*");
+        paths.push(self.include_dir.join("cuda_runtime.h"));
+        paths.retain(|path| edited.iter().all(|header| header.path != *path));
+        paths
+    }
+
+    pub fn neighbours_of(&self, root: &Root, edited: &[Header]) -> Vec<Header> {
         let read = |path: PathBuf| {
             Some(Header {
                 name: "",
@@ -90,7 +86,21 @@ impl Toolkit {
                 path,
             })
         };
-        let mut others: Vec<Header> = others.into_iter().filter_map(read).collect();
+        let paths = self.paths_beside(root, edited);
+        paths.into_iter().filter_map(read).collect()
+    }
+
+    /// The headers that are links, and through which nvcc comes to include `edited`. g++ resolves
+    /// such a link, and then reads the unedited neighbours of its target.
+    pub fn links_leading_to(&self, root: &Root, edited: &[Header]) -> Vec<Header> {
+        if !self
+            .paths_beside(root, edited)
+            .iter()
+            .any(|path| path.is_symlink())
+        {
+            return Vec::new();
+        }
+        let mut others = self.neighbours_of(root, edited);
         let (mut reached, mut next) = (edited.to_vec(), 0);
         while let Some(name) = reached.get(next).and_then(|header| header.path.file_name()) {
             let mentions =
