@@ -1,6 +1,5 @@
 //! The patch file: checksums, then a unified diff. `docs/formats.md` specifies it.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use diffy::patch_set::{FileOperation, ParseOptions, PatchKind, PatchSet};
@@ -18,7 +17,7 @@ pub struct PatchFile {
     /// The fixes that a patch of format 2 names. Format 1 has none.
     pub fixes: Vec<String>,
     /// From the format line on.
-    text: Vec<u8>,
+    pub(super) text: Vec<u8>,
     pub path: PathBuf,
     allowed: Vec<&'static str>,
     had_crlf: bool,
@@ -63,7 +62,7 @@ impl PatchFile {
         check_format(path, "patch", version)?;
         match version {
             b"1" => {}
-            b"2" => return file.of_format_2(&text),
+            b"2" => return file.naming_fixes(&text),
             [b'1' | b'2', b'\r', ..] => {
                 return Err(file.refuse("the patch's lines end in a lone CR, not in LF or CRLF"));
             }
@@ -111,73 +110,6 @@ impl PatchFile {
             }
             None => Ok(file),
         }
-    }
-
-    /// Such a patch is never applied as it stands. The caller works out the fixes that it names,
-    /// and `is` must then find that they give this very patch.
-    fn of_format_2(mut self, text: &[u8]) -> Result<Self> {
-        self.text = text[memchr::memmem::find(text, OPENING.as_bytes()).unwrap_or(0)..].to_vec();
-        let named = text
-            .split(|byte| *byte == b'\n')
-            .find_map(|line| line.strip_prefix(FIXES_LABEL.as_bytes()));
-        let named =
-            named.ok_or_else(|| self.refuse("the patch is of format 2, but names no fixes"))?;
-        self.fixes = String::from_utf8_lossy(named)
-            .split(' ')
-            .map(Into::into)
-            .collect();
-        Ok(self)
-    }
-
-    /// For format 2: where in its base `file` has specifiers once patched. `name` is its path in the patch.
-    pub fn specifiers(&self, name: &Path, file: &Header) -> Result<BTreeSet<usize>> {
-        let after =
-            |start: String| Some(&self.text[memchr::memmem::find(&self.text, start.as_bytes())?..]);
-        let name = name.display();
-        let Some(rest) = after(format!("--- a/{name}\n")) else {
-            return Ok(file.layers()?.offsets);
-        };
-        if after(format!(
-            "{CHECKSUM_LABEL}{name} before {}",
-            Checksum::of(&file.bytes)
-        ))
-        .is_none()
-        {
-            return Err(self.refuse(format!(
-                "the patch is for another toolkit, or {} was edited",
-                file.path.display()
-            )));
-        }
-        let diff =
-            &rest[..memchr::memmem::find(rest, b"\ndiff --git ").map_or(rest.len(), |end| end + 1)];
-        let patch = Patch::from_bytes(diff)
-            .ok()
-            .filter(|patch| fits_exactly(patch, &file.bytes));
-        let patched = patch.and_then(|patch| diffy::apply_bytes(&file.bytes, &patch).ok());
-        let layers = patched
-            .and_then(|bytes| file.with_bytes(bytes).layers().ok())
-            .ok_or_else(|| self.unlike_ours())?;
-        let base = file.layers()?.base.bytes;
-        match layers.offsets.iter().all(|offset| {
-            base.get(..*offset)
-                .is_some_and(|start| start.ends_with(b")"))
-        }) {
-            true => Ok(layers.offsets),
-            false => Err(self.unlike_ours()),
-        }
-    }
-
-    pub fn is(&self, rendered: &[u8]) -> bool {
-        // Mail programs and editors drop the space of an empty context line, and add lines at the end.
-        let lines = |text| {
-            <[u8]>::split(text, |byte| *byte == b'\n')
-                .map(|line| if line == b" " { &[][..] } else { line })
-        };
-        lines(self.text.trim_ascii_end()).eq(lines(rendered.trim_ascii_end()))
-    }
-
-    pub fn unlike_ours(&self) -> Error {
-        self.refuse("the patch has been altered or cut short, or is for another toolkit: it is not what its fixes give here")
     }
 
     /// Undoes what an editor may have done to line ends. The checksums show if that was right.
@@ -240,7 +172,7 @@ impl PatchFile {
         self.entries.iter().find(|entry| entry.name == name)
     }
 
-    fn refuse(&self, cause: impl std::fmt::Display) -> Error {
+    pub(super) fn refuse(&self, cause: impl std::fmt::Display) -> Error {
         let error = Error::in_file(
             &self.path,
             cause,
@@ -368,7 +300,7 @@ fn differ_only_in_insertions(old: &Header, new: &Header) -> Result<bool> {
 
 /// Whether each hunk matches at the very line it names. diffy would search the whole file for
 /// one that does not, in quadratic time.
-fn fits_exactly(patch: &Patch<[u8]>, bytes: &[u8]) -> bool {
+pub(super) fn fits_exactly(patch: &Patch<[u8]>, bytes: &[u8]) -> bool {
     let lines: Vec<&[u8]> = bytes.split_inclusive(|byte| *byte == b'\n').collect();
     let (mut old_end, mut new_end) = (0, 0);
     patch.hunks().iter().all(|hunk| {

@@ -5,6 +5,7 @@ mod checksum;
 mod diff;
 mod file;
 mod link_stamp;
+mod named_fixes;
 mod render;
 mod stamp;
 #[cfg(test)]

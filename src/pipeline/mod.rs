@@ -6,6 +6,7 @@ mod links;
 mod mend;
 mod plan;
 mod prove;
+mod replay;
 mod survey;
 
 use std::path::Path;

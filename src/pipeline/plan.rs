@@ -1,8 +1,9 @@
 //! The second stage: what each file is to become. Nothing is written.
 
-use super::mend::{as_shipped, completed, mended, rendered};
+use super::mend::{completed, mended};
+use super::replay::{with_patch, without_patch};
 use super::{Goal, Job, Pipeline};
-use crate::edit::{History, PatchFile};
+use crate::edit::History;
 use crate::fixes::{self, Fix, NEWER_GCC, NOEXCEPT};
 use crate::model::{Error, ErrorKind, Header, Plan, Result, State, Survey};
 
@@ -140,75 +141,6 @@ pub fn needed(survey: &Survey, allow_unsupported: bool, even_if_masked: bool) ->
         .filter_map(|need| fixes::named(need.fix))
         .filter(is_wanted)
         .collect()
-}
-
-/// The fixes that a patch of format 2 names, if they give that very patch from `start`.
-fn replayed(start: &Survey, patch: &PatchFile) -> Result<(Vec<&'static Fix>, Plan)> {
-    let unknown = |id| {
-        Error::in_file(
-            &patch.path,
-            format!("the patch has the unknown fix `{id}`"),
-            "install a newer cuda-hdrfix",
-        )
-    };
-    let fixes = patch
-        .fixes
-        .iter()
-        .map(|id| fixes::named(id).ok_or_else(|| unknown(id)))
-        .collect::<Result<Vec<_>>>()?;
-    let mut specified = start.clone();
-    for file in specified
-        .files
-        .iter_mut()
-        .filter(|file| NOEXCEPT.files.contains(&file.name))
-    {
-        *file = file.with_specifiers_in_base(
-            &patch.specifiers(&start.toolkit.relative(&file.path), file)?,
-        )?;
-    }
-    let plan = completed(start, mended(&specified, &fixes)?)?;
-    if patch.is(&rendered(start, &plan)?) {
-        Ok((fixes, plan))
-    } else {
-        Err(patch.unlike_ours())
-    }
-}
-
-/// A generated patch starts from the toolkit as it came, and a dry run's from how it is now.
-fn with_patch(survey: &Survey, patch: &PatchFile) -> Result<Plan> {
-    let (fixes, theirs) = replayed(&as_shipped(survey)?, patch)
-        .or_else(|error| replayed(survey, patch).map_err(|_| error))?;
-    let mut specified = survey.clone();
-    for (file, theirs) in specified.files.iter_mut().zip(theirs.files) {
-        *file = file.with_specifiers_in_base(&theirs.layers()?.offsets)?;
-    }
-    mended(&specified, &fixes)
-}
-
-fn without_patch(survey: &Survey, patch: &PatchFile) -> Result<Plan> {
-    let shipped = as_shipped(survey)?;
-    let (_, patched) = replayed(&shipped, patch)?;
-    let is_either = |((file, before), after): ((&Header, &Header), &Header)| {
-        file.bytes == before.bytes || file.bytes == after.bytes
-    };
-    if !survey
-        .files
-        .iter()
-        .zip(&shipped.files)
-        .zip(&patched.files)
-        .all(is_either)
-    {
-        let cause = "the toolkit has other fixes than those of this patch";
-        return Err(Error::in_file(
-            &patch.path,
-            cause,
-            "plain `revert` undoes them all",
-        ));
-    }
-    Ok(Plan {
-        files: shipped.files,
-        ..Plan::default()
-    })
 }
 
 fn restored(file: &Header, force: bool, warnings: &mut Vec<String>) -> Result<Header> {
