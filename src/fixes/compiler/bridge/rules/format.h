@@ -1,0 +1,8 @@
+// This nvcc cannot read <format>, which its own gccs lack. <chrono> would bring it in.
+//
+// Fails without it: CUDA 12.0, gcc 15, c++20
+//   #include <chrono>
+#if __CUDA_HDRFIX_NVCC < 1204
+#define _GLIBCXX_FORMAT 1
+#define _GLIBCXX_CHRONO_IO_H 1
+#endif

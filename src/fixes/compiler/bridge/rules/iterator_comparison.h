@@ -1,0 +1,18 @@
+// The iterators' C++20 comparisons crash nvcc, so they get those of C++17.
+//
+// Fails without it: CUDA 12.9, gcc 16, c++20
+//   #include <algorithm>
+//   #include <vector>
+//   void order(std::vector<int> &row) { std::sort(row.begin(), row.end()); }
+#if __GNUC__ >= 16 && __CUDA_HDRFIX_NVCC < 1302 && __cplusplus >= 202002L && __has_include(<bits/c++config.h>)
+#include <compare>
+#include <new>
+#include <bits/iterator_concepts.h>
+#include <bits/move.h>
+#include <bits/ptr_traits.h>
+#include <bits/stl_construct.h>
+#pragma push_macro("__cpp_lib_three_way_comparison")
+#undef __cpp_lib_three_way_comparison
+#include <bits/stl_iterator.h>
+#pragma pop_macro("__cpp_lib_three_way_comparison")
+#endif
