@@ -1,0 +1,44 @@
+#!/bin/sh
+# A substitute compiles CUDA files, and only in place of the releases of gcc that it was chosen for.
+# The outer gcc does all else, since a newer one can link an older one's objects. Release 0 is a
+# gcc that does not run at all.
+: "${name:?}" "${program:?}" "${c_program:?}" "${major:?}" "${replaces?}" "${version=}"
+outer_major
+case " $replaces " in *" $version "*) ;; *) exec "$name" "$@" ;; esac
+case $version:$name:" $* " in
+    *" -D__CUDACC__ "* | *" -D__CUDA_ARCH__="*) ;;
+    0:gcc:*) exec "$c_program" "$@" ;;
+    0:*) exec "$program" "$@" ;;
+    *) exec "$name" "$@" ;;
+esac
+is_limit_waived "$@" && is_named_by_build && exec "$name" "$@"
+case " $* " in *" -c "*) ;; *) exec "$c_program" -D__CUDA_HDRFIX_DEFAULT "$@" ;; esac
+
+object='' previous='' counts=''
+for word; do
+    [ "$previous" = -o ] && object=$word
+    case $word in --coverage | -coverage | -fprofile-arcs | -fprofile-generate*) counts=yes ;; esac
+    previous=$word
+done
+
+# gcc 12 changed the layout of ordinary classes.
+if [ "$major" -lt 12 ] && [ "$version" -ge 12 ]; then
+    found=$(layout_changes 16 '' '' "$name" "$@")
+    [ -z "$found" ] || {
+        printf '%s\n' "$found" \
+            "error: cuda-hdrfix: gcc $major compiles this file, and may lay out these classes differently from gcc $version" \
+            "help: change the classes, or build the whole program with one compiler: cuda-hdrfix exec -- COMMAND" >&2
+        exit 1
+    }
+fi
+
+# No release of gcc reads another's code for -flto.
+[ -n "${counts:+$object}" ] || exec "$c_program" -D__CUDA_HDRFIX_DEFAULT "$@" -fno-lto
+"$c_program" -D__CUDA_HDRFIX_DEFAULT "$@" -fno-lto || exit
+
+# Nor does it write another's counts, so the object gets a private copy of its own libgcov.
+library=$("$c_program" -print-file-name=libgcov.a)
+work=$(mktemp -d) && trap 'rm -r "$work"' EXIT &&
+    nm -g --defined-only "$library" 2>/dev/null | sed -n 's/^[0-9a-f]* [A-Z] //p' >"$work/names" &&
+    ld -r "$object" "$library" -o "$work/whole.o" &&
+    objcopy --localize-symbols="$work/names" "$work/whole.o" "$object"

@@ -1,0 +1,8 @@
+#!/bin/sh
+# Takes these scripts off PATH, so that a bare name means what it would mean without them.
+rest=${CUDA_HDRFIX_PATH:-$PATH}: outer=
+while [ -n "$rest" ]; do
+    case ${rest%%:*} in */nvcc.hdrfix | "${0%/*}") ;; *) outer=$outer${rest%%:*}: ;; esac
+    rest=${rest#*:}
+done
+PATH=${outer%:}
