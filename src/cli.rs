@@ -82,7 +82,7 @@ pub enum Shell {
 
 #[derive(Debug, Args)]
 pub struct Consent {
-    /// If no supported gcc is installed, let nvcc use a newer one, which NVIDIA does not support
+    /// Bridge nvcc to a compiler past the toolkit's limit; reaches every build, but NVIDIA does not support it
     #[arg(long)]
     pub allow_unsupported_compiler: bool,
 }

@@ -1,60 +1,143 @@
 use std::time::Duration;
 
 use super::Context;
+use super::command_line::Commands;
 use crate::diagnose::{self, remedies};
-use crate::fixes;
-use crate::model::{Advice, Evidence, Finding, Proof, Result, Setup, Status, Verdict};
+use crate::fixes::{self, advice};
+use crate::model::{
+    Advice, Error, Evidence, Finding, Proof, Result, Setup, Status, Toolkit, Verdict,
+};
 use crate::pipeline::Job;
+
+/// A set-up, and what a test build on it has shown.
+pub(super) struct Examination {
+    pub setup: Setup,
+    pub checked: Vec<Verdict>,
+    pub findings: Vec<Finding>,
+    /// For the set-up's unreached builds.
+    pub cures: Vec<Advice>,
+    failure: Option<Error>,
+}
 
 pub(super) fn run(context: &Context, time_limit: Duration) -> Result<Status> {
     // With no toolkit, the table of compilers and variables is all the more worth seeing.
     let found = context.toolkits();
-    let mut setup = Setup::survey(
-        &context.pipeline.root,
-        found.clone().unwrap_or_default(),
-        context.toolkits_are_named(),
-        context.options.ccbin.as_deref(),
-    );
-    let check = |toolkit| context.verdict(toolkit, context.check);
-    let checked: Vec<Verdict> = setup.toolkits.iter().map(check).collect();
-    let job = Job {
-        proof: Some(time_limit),
-        ..context.check
-    };
-    let proof = context.pipeline.prove_setup(&setup, job);
-    setup.proof = proof.as_ref().ok().cloned().flatten();
+    let toolkits = found.clone().unwrap_or_default();
+    let Examination {
+        setup,
+        checked,
+        findings,
+        cures,
+        failure,
+    } = examine(context, toolkits, context.toolkits_are_named(), time_limit);
     context.reporter.setup(&setup, &checked);
     if found.is_err() && context.options.missing_ok {
         return found.map(|_| Status::Fine);
     }
 
     let of_toolkits = checked.iter().filter_map(|verdict| verdict.outcome.error());
-    let errors: Vec<_> = found
-        .as_ref()
-        .err()
-        .into_iter()
-        .chain(of_toolkits)
-        .chain(proof.as_ref().err())
-        .collect();
+    let errors = Vec::from_iter(
+        found
+            .as_ref()
+            .err()
+            .into_iter()
+            .chain(of_toolkits)
+            .chain(&failure),
+    );
     errors
         .iter()
         .for_each(|error| context.reporter.error(error));
-    let mut findings = diagnose::examine(&fixes::rules(), &setup, &checked);
-    match &setup.proof {
-        Some(proof) if proof.passed => findings
-            .iter_mut()
-            .filter(|finding| finding.id != "mixed-toolkits")
-            .for_each(|finding| finding.is_certain = false),
-        Some(proof) => add_causes(&mut findings, proof, &setup),
-        None => {}
-    }
     context.reporter.findings(&findings);
     let mending = errors.first().map(|error| Advice::say(&error.help[0]));
     let next = findings
         .first()
         .and_then(|finding| finding.fixes.first().cloned());
-    context.reporter.conclusion(&setup, next.or(mending));
+    context
+        .reporter
+        .conclusion(&setup, &cures, next.or(mending));
     Ok(Status::of(&findings))
+}
+
+pub(super) fn examine(
+    context: &Context,
+    toolkits: Vec<Toolkit>,
+    are_named: bool,
+    time_limit: Duration,
+) -> Examination {
+    let mut setup = Setup::survey(
+        &context.pipeline.root,
+        toolkits,
+        are_named,
+        context.options.ccbin.as_deref(),
+    );
+    let mut check = context.check;
+    check.request.may_run_nvcc = true;
+    let checked = Vec::from_iter(
+        setup
+            .toolkits
+            .iter()
+            .map(|toolkit| context.verdict(toolkit, check)),
+    );
+    let survey = checked.first().and_then(|verdict| verdict.outcome.survey());
+    if let Some(survey) = survey.filter(|_| setup.is_live) {
+        setup.compiler = survey.compiler.clone();
+    }
+    let results = context.pipeline.prove_setup(
+        &setup,
+        survey,
+        Job {
+            proof: Some(time_limit),
+            ..check
+        },
+    );
+    let failure = results.as_ref().err().cloned();
+    if let Ok(Some(results)) = results {
+        setup.unreached = if results.proof.passed {
+            results.unreached
+        } else {
+            Vec::new()
+        };
+        setup.proof = Some(results.proof);
+    }
+
+    let mut findings = diagnose::examine(&fixes::rules(), &setup, &checked);
+    match &setup.proof {
+        Some(proof) if proof.passed => findings
+            .iter_mut()
+            .for_each(|finding| finding.is_certain &= diagnose::survives_a_build(finding)),
+        Some(proof) => add_causes(&mut findings, proof, &setup),
+        None => {}
+    }
+    let commands = survey.map(|survey| Commands {
+        context,
+        job: check,
+        surveys: vec![survey],
+    });
+    let cure = |unreached| {
+        commands
+            .as_ref()
+            .map(|commands| commands.to_reach(unreached))
+            .unwrap_or_default()
+    };
+    let certain = setup.unreached.iter().filter(|kind| kind.is_foreseen());
+    findings.extend(certain.map(|kind| advice::finding(kind, cure(std::slice::from_ref(kind)))));
+    findings.extend(
+        survey
+            .and_then(|survey| {
+                advice::missing_cmake_compiler(
+                    &survey.compilers,
+                    crate::host::variable("CUDAHOSTCXX")?,
+                )
+            })
+            .filter(|_| setup.is_live),
+    );
+    Examination {
+        cures: cure(&setup.unreached),
+        setup,
+        checked,
+        findings,
+        failure,
+    }
 }
 
 /// Those that only the failed test build shows.

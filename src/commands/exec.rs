@@ -8,15 +8,24 @@ use std::process::Command;
 
 use super::{Context, forgives};
 use crate::cli::{Consent, Shell};
+use crate::fixes::{advice, route};
 use crate::host;
-use crate::host::nvcc_flags::{self, CCBIN_VARIABLE, VARIABLE};
-use crate::model::{Effect, Error, Outcome, Overlay, Result, Status, Toolkit};
+use crate::host::environment::{PYTORCH_WAIVER, Variables};
+use crate::host::nvcc_flags::{APPENDED, VARIABLE};
+use crate::model::{
+    BUILDER_VARIABLES, Compiler, Done, Effect, Error, Outcome, Result, Status, Toolkit,
+};
 use crate::pipeline::{Destination, Goal, Job};
 
 pub(super) fn run(context: &Context, words: &[OsString], consent: &Consent) -> Result<Status> {
     let variables = variables(context, words, consent)?;
     let cannot_run = |error: &dyn Display| cannot_run(&words[0], error, "exec");
-    which::which(&words[0]).map_err(|error| cannot_run(&error))?;
+    let path = variables
+        .get("PATH")
+        .cloned()
+        .flatten()
+        .or_else(|| host::variable("PATH"));
+    which::which_in(&words[0], path, ".").map_err(|error| cannot_run(&error))?;
     context.reporter.environment(&variables, None);
     context.reporter.finish();
     let mut command = Command::new(&words[0]);
@@ -48,67 +57,102 @@ pub(super) fn print_environment(
     Ok(Status::Fine)
 }
 
-/// Those that must change, each with its new value. With none, it is to be unset.
-fn variables(
-    context: &Context,
-    command: &[OsString],
-    consent: &Consent,
-) -> Result<Vec<(&'static str, Option<OsString>)>> {
-    let overlay = match toolkit_of_build(context, command) {
+/// Those that must change.
+fn variables(context: &Context, command: &[OsString], consent: &Consent) -> Result<Variables> {
+    let mut variables = context.withdrawn.clone();
+    let done = match toolkit_of_build(context, command) {
         Err(error) if forgives(context.options, &error) => None,
-        toolkit => overlay(context, &toolkit?, consent)?,
+        toolkit => prepare(context, &toolkit?, consent)?,
     };
-    let current = host::variable(VARIABLE).unwrap_or_default();
-    let users = Some(nvcc_flags::without_overlay(&current)).filter(|flags| !flags.is_empty());
-    let parts: Vec<OsString> = overlay
-        .iter()
-        .map(|overlay| overlay.flags.clone())
-        .chain(users)
-        .collect();
-    let flags = parts.join(" ".as_ref());
-    let flags = (overlay.is_some() || flags != current).then_some((VARIABLE, Some(flags)));
-    let compiler = overlay
-        .and_then(|overlay| overlay.compiler_folder)
-        .map(Into::into);
-    let has_stale_compiler =
-        host::variable(CCBIN_VARIABLE).is_some() && host::overlay::users_ccbin().is_none();
-    let compiler = (compiler.is_some() || has_stale_compiler).then_some((CCBIN_VARIABLE, compiler));
-    Ok(flags.into_iter().chain(compiler).collect())
+    let Some(done) = done else {
+        return Ok(variables);
+    };
+    let facts = &done.survey.compilers;
+    let mut set = |name, value: OsString| drop(variables.insert(name, Some(value)));
+    let joined = |parts: [Option<OsString>; 2], separator: &str| {
+        Vec::from_iter(parts.into_iter().flatten()).join(separator.as_ref())
+    };
+    if let Effect::Overlay(overlay) = done.effect {
+        let [first, last] = overlay
+            .flags
+            .map(|flags| Some(flags).filter(|flags| !flags.is_empty()));
+        if first.is_some() {
+            set(VARIABLE, joined([first, host::variable(VARIABLE)], " "));
+        }
+        if last.is_some() {
+            set(APPENDED, joined([host::variable(APPENDED), last], " "));
+        }
+        if let Some(folder) = overlay.compiler_folder {
+            set(
+                "PATH",
+                joined([Some(folder.clone().into()), host::variable("PATH")], ":"),
+            );
+            let works = |name: &str| {
+                facts
+                    .builders
+                    .iter()
+                    .any(|named| named.chosen.named_by == name && !named.is_past_limit())
+            };
+            for name in BUILDER_VARIABLES.into_iter().filter(|name| !works(name)) {
+                set(
+                    name,
+                    folder.join(if name == "CC" { "gcc" } else { "g++" }).into(),
+                );
+            }
+        }
+    }
+    if done.route.is_bridged
+        && !done.route.is_whole_build
+        && facts.builders.iter().any(Compiler::is_past_limit)
+    {
+        set(PYTORCH_WAIVER, "1".into());
+    }
+    Ok(variables)
 }
 
-fn overlay(context: &Context, toolkit: &Toolkit, consent: &Consent) -> Result<Option<Overlay>> {
+fn prepare(context: &Context, toolkit: &Toolkit, consent: &Consent) -> Result<Option<Done>> {
     let goal = Goal::Build {
         allow_unsupported: consent.allow_unsupported_compiler,
         even_if_masked: context.toolkits_are_named(),
     };
-    let verdict = context.verdict(
-        toolkit,
-        Job {
-            goal,
-            destination: Destination::Overlay,
-            ..context.check
-        },
-    );
+    let job = Job {
+        goal,
+        destination: Destination::Overlay,
+        ..context.check
+    };
+    let verdict = context.verdict(toolkit, job);
     verdict.outcome.error().cloned().map_or(Ok(()), Err)?;
     context.reporter.record(&verdict);
     let Outcome::Done(done) = verdict.outcome else {
         return Ok(None);
     };
-    if let Some(need) = done
-        .survey
-        .needs
-        .iter()
-        .find(|need| need.fix == crate::fixes::NEWER_GCC.id)
+    let facts = &done.survey.compilers;
+    if let Some(compiler) = done
+        .route
+        .compiler
+        .as_ref()
+        .filter(|_| done.route.is_whole_build)
     {
+        let (label, program) = (compiler.label(), compiler.chosen.program.display());
         context.reporter.note(&format!(
-            "{}; install a supported one, or add --allow-unsupported-compiler",
-            need.reason
+            "the whole build gets {label} ({program}) as gcc, g++, cc and c++"
         ));
     }
-    Ok(match done.effect {
-        Effect::Overlay(overlay) => Some(overlay),
-        _ => None,
-    })
+    let refused =
+        advice::refused(facts).filter(|_| route::usable(facts, job.terms()).next().is_none());
+    if let Some((excess, refused)) = refused.and_then(|refused| Some((refused.excess()?, refused)))
+    {
+        let reason = advice::reason(facts, job.terms(), &refused);
+        let way_out = if advice::can_bridge(&refused) {
+            ", or add --allow-unsupported-compiler"
+        } else {
+            ""
+        };
+        context.reporter.note(&format!(
+            "{excess}, and {reason}; use a supported one{way_out}"
+        ));
+    }
+    Ok(Some(done))
 }
 
 /// The flags reach every nvcc, so there can be only one overlay, and it must be that nvcc's.

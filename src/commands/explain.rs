@@ -50,12 +50,11 @@ pub(super) fn run(context: &Context, log: Option<&Path>, command: &[OsString]) -
         return Err(Error::in_file(log, "this log is compressed", help));
     }
     clues.read(start.chain(input), None).map_err(failed)?;
-    Ok(Status::of(&conclude(context, clues, None)) as u8)
+    Ok(Status::of(&conclude(context, clues, &[])) as u8)
 }
 
 fn watch(context: &Context, mut clues: Clues, command: &[OsString]) -> Result<u8> {
     context.reporter.leave_standard_output();
-    let typed = Vec::from_iter(command.iter().map(quote)).join(" ");
     let cannot_run = |error: io::Error| exec::cannot_run(&command[0], &error, "explain");
     let code = match Watched::start(command, context.options.json) {
         Ok(mut build) => clues
@@ -74,13 +73,20 @@ fn watch(context: &Context, mut clues: Clues, command: &[OsString]) -> Result<u8
     let code = code.map_err(cannot_run)?;
     if code != 0 {
         // The command tells the builder and the toolkit, where the output may not.
-        clues.read(typed.as_bytes(), None).map_err(cannot_run)?;
-        conclude(context, clues, Some(typed));
+        clues
+            .read(typed(command).as_bytes(), None)
+            .map_err(cannot_run)?;
+        conclude(context, clues, command);
     }
     Ok(code)
 }
 
-fn conclude(context: &Context, mut clues: Clues, build: Option<String>) -> Vec<Finding> {
+fn typed(command: &[OsString]) -> String {
+    Vec::from_iter(command.iter().map(quote)).join(" ")
+}
+
+/// `command` is empty for a log.
+fn conclude(context: &Context, mut clues: Clues, command: &[OsString]) -> Vec<Finding> {
     let (root, reporter) = (&context.pipeline.root, context.reporter);
     let first_error = clues.first_error();
     for file in clues.named_logs() {
@@ -97,7 +103,8 @@ fn conclude(context: &Context, mut clues: Clues, build: Option<String>) -> Vec<F
         false => host::search(root, None).unwrap_or_default(),
     };
     clues.machine = Machine {
-        build,
+        build: (!command.is_empty()).then(|| typed(command)),
+        cmake_folder: host::build::cmake_folder(command).filter(|_| root.is_live),
         ..Machine::survey(root, &toolkits)
     };
     let findings = diagnose::judge(&fixes::rules(), &clues);

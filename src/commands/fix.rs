@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use super::{Context, toolkit_unless};
 use crate::cli::Fix;
+use crate::host::origin::Origin;
 use crate::model::{Error, Result, Status, Toolkit};
 use crate::pipeline::{Destination, Goal, Job};
 use crate::store;
@@ -19,6 +20,19 @@ pub(super) fn run(context: &Context, arguments: &Fix) -> Result<Status> {
                 toolkit.label()
             ));
         }
+    }
+    // Someone who has had to make a twin is after that, and not its original.
+    let originals = Vec::from_iter(
+        toolkits
+            .iter()
+            .filter_map(|toolkit| Some(Origin::read(toolkit.twin.as_ref()?)?.include_dir)),
+    );
+    if arguments.into.is_none() {
+        toolkits.retain(|toolkit| {
+            toolkit.twin.is_some()
+                || !originals.contains(&toolkit.include_dir)
+                || store::is_writable(&toolkit.crt)
+        });
     }
     let twin = arguments.into.as_deref().map(resolved);
     let mut destination = toolkit_unless(arguments.dry_run);

@@ -2,18 +2,21 @@ use std::path::Path;
 
 use super::{Context, with_option};
 use crate::cli::With;
-use crate::fixes::HOST_COMPILER;
 use crate::model::{Error, Result, Status};
 use crate::pipeline::{Destination, Goal, Job};
 
 pub(super) fn run(context: &Context, output: Option<&Path>, with: &With) -> Result<Status> {
     let with = with_option::chosen(&context.pipeline.root, with, None)?;
-    if with.iter().any(|fix| fix.id == HOST_COMPILER.id) {
-        let cause =
-            "`host-compiler` names a compiler of this machine, so it cannot go into a patch file";
+    if let Some(local) = with.iter().find(|fix| !fix.is_portable) {
         return Err(Error::new(
-            cause,
-            "run `cuda-hdrfix apply --with host-compiler` where the toolkit is used",
+            format!(
+                "`{}` names a program of this machine, so it cannot go into a patch file",
+                local.id
+            ),
+            format!(
+                "run `cuda-hdrfix apply --with {}` where the toolkit is used",
+                local.id
+            ),
         ));
     }
     let job = Job {

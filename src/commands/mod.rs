@@ -2,6 +2,7 @@
 
 mod advice;
 mod apply;
+mod command_line;
 mod doctor;
 mod exec;
 mod explain;
@@ -15,7 +16,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::cli::{Cli, Command, Options, Verify};
-use crate::host::{self, Request, Root};
+use crate::host::environment::{self, Variables};
+use crate::host::{self, Request, Root, origin};
 use crate::model::{Error, ErrorKind, Found, Outcome, Result, Status, Toolkit, Verdict};
 use crate::pipeline::{Destination, Goal, Job, Pipeline};
 use crate::report::Reporter;
@@ -29,6 +31,10 @@ struct Context<'a> {
     check: Job<'a>,
     /// The user is after a build, so `fix` is advised even where `apply` would do.
     prefers_fix: bool,
+    /// Its advice is followed by the same build again, so must last beyond one command.
+    is_explaining: bool,
+    /// What an earlier overlay had set, as it is without that.
+    withdrawn: Variables,
     /// In place of the hooks' file.
     config: Option<&'a Path>,
 }
@@ -56,6 +62,13 @@ pub fn run(cli: &Cli) -> u8 {
 }
 
 fn dispatch(cli: &Cli, reporter: &Reporter) -> Result<u8> {
+    let withdrawn = match cli.command {
+        // SAFETY: no thread has been started yet.
+        Command::Fix(_) | Command::Exec { .. } | Command::Env { .. } => unsafe {
+            environment::withdraw_overlay()
+        },
+        _ => Variables::new(),
+    };
     let check = Job {
         goal: Goal::Check,
         request: request(cli)?,
@@ -70,7 +83,13 @@ fn dispatch(cli: &Cli, reporter: &Reporter) -> Result<u8> {
     let context = Context {
         options: &cli.options,
         reporter,
-        prefers_fix: pipeline.root.is_live && matches!(cli.command, Command::Doctor { .. }),
+        prefers_fix: pipeline.root.is_live
+            && matches!(
+                cli.command,
+                Command::Doctor { .. } | Command::Explain { .. }
+            ),
+        is_explaining: matches!(cli.command, Command::Explain { .. }),
+        withdrawn,
         config: match &cli.command {
             Command::Apply(apply) => apply.config.as_deref(),
             _ => None,
@@ -134,6 +153,7 @@ fn request(cli: &Cli) -> Result<Request<'_>> {
             _ => &[],
         },
         is_plain: is_fix,
+        default: None,
         may_run_nvcc: verifies
             || matches!(
                 cli.command,
@@ -208,7 +228,38 @@ impl Context<'_> {
         ))
     }
 
+    /// A twin is fixed by making it again. `apply` edits it in place instead, where it can.
+    fn original_to_remake(&self, toolkit: &Toolkit, job: Job) -> Option<Toolkit> {
+        let (root, twin) = (&self.pipeline.root, toolkit.twin.as_deref()?);
+        let record = origin::Origin::read(twin)
+            .filter(|_| root.is_live && job.destination == Destination::Toolkit)?;
+        let is_wanted = match job.goal {
+            Goal::Build { .. } => true,
+            Goal::Mend { .. } => twin != toolkit.prefix() && record.staleness(root, twin).is_some(),
+            _ => false,
+        };
+        let is_trusted =
+            toolkit.found == Found::ByName || host::trust::may_run(&twin.join(origin::ORIGIN));
+        let original = Toolkit::in_include_dir(root, &record.include_dir)
+            .filter(|_| is_wanted && is_trusted)?;
+        Some(Toolkit {
+            found: toolkit.found,
+            ..original
+        })
+    }
+
     fn verdict(&self, toolkit: &Toolkit, job: Job) -> Verdict {
+        let original = self.original_to_remake(toolkit, job);
+        let (toolkit, job) = match original.as_ref().zip(toolkit.twin.as_deref()) {
+            Some((original, twin)) => (
+                original,
+                Job {
+                    destination: Destination::Twin(twin),
+                    ..job
+                },
+            ),
+            None => (toolkit, job),
+        };
         let outcome = match self.pipeline.run(toolkit, job) {
             Outcome::Unread(toolkit, error) if forgives(self.options, &error) => {
                 Outcome::Skipped(toolkit)

@@ -22,7 +22,7 @@ pub fn read(path: &Path) -> Result<PatchFile> {
         );
         return Err(Error::in_file(path, cause, help));
     }
-    PatchFile::parse(path, &bytes, fixes::NOEXCEPT.files.into())
+    PatchFile::parse(path, &bytes, fixes::COMPARED_FILES.into())
 }
 
 /// Of the toolkits that a search finds, a patch is meant for those that it fits, if any.

@@ -16,6 +16,7 @@ use std::io;
 
 use crate::model::{Finding, Setup, Verdict};
 pub use clues::{Clues, Hit};
+pub use rules::runtime::MISSING_CUDA_RUNTIME;
 pub use rules::{RULES, Rule, evidence, grouped, listed, named_or};
 pub use search::{Pattern, Searcher};
 
@@ -53,4 +54,18 @@ pub fn examine(rules: &[&Rule], setup: &Setup, checked: &[Verdict]) -> Vec<Findi
         .filter_map(|rule| rule.examine)
         .flat_map(|examine| examine(setup, checked))
         .collect()
+}
+
+/// Whether it holds even though a test program builds.
+pub fn survives_a_build(finding: &Finding) -> bool {
+    [rules::mixed::MIXED_TOOLKITS.id, "outdated-fix"].contains(&finding.id)
+}
+
+/// Builds say that they found no nvcc whenever their test of it fails.
+pub fn is_vague(finding: &Finding) -> bool {
+    finding.id == rules::no_nvcc::NVCC_NOT_FOUND.id
+}
+
+pub fn is_about_a_missing_part(finding: &Finding) -> bool {
+    finding.id.starts_with("missing-cuda-")
 }

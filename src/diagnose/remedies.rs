@@ -31,6 +31,14 @@ pub fn host_compiler(advice: &str, program: &str) -> Vec<Advice> {
     ]
 }
 
+/// Has a CMake folder look for its CUDA compilers again. It keeps the user's options.
+pub fn forget_compilers(folder: Option<&Path>) -> String {
+    let folder = folder.map_or("BUILD_FOLDER".to_owned(), quote);
+    let cached =
+        "-U CMAKE_CUDA_COMPILER -U 'CUDAToolkit_*' -U 'CUDA_TOOLKIT_*' -U CUDA_NVCC_EXECUTABLE";
+    format!("rm -rf {folder}/CMakeFiles/[0-9]* && cmake {cached} {folder}")
+}
+
 /// Has CMake and PyTorch build for that GPU alone. For sm_90a, it takes 90 and "a".
 pub fn build_for(number: u32, suffix: &str) -> String {
     let (major, minor) = (number / 10, number % 10);

@@ -16,6 +16,12 @@ const NVCC_PATH: Pattern = r"(/bin/)nvcc\b";
 const SEARCHED_FOLDER: Pattern =
     r#"-(?:L|I|isystem[=\x20])['"]?(/[^\x20'"`]*(?:cuda|nvidia|targets)[^\x20'"`]*)"#;
 const HEADER_PATH: Pattern = r"(/include/)(?:crt/host_runtime|cuda/std/__cccl|cccl/cuda)";
+const CRT_HEADER: Pattern = r"(/crt/)(?:host_config|math_functions)\.h";
+/// nvcc's option, its echo in `nvcc -v`, and the builders and tools that always imply it.
+const NAMES_COMPILER: Pattern = concat!(
+    r"-ccbin|--compiler-bindir|CMAKE_CUDA_HOST_COMPILER|_generated_\w+\.cu|cuda-hdrfix exec|cc-rs",
+    r"|#\$ [^\x20]{0,200}(?:/[\w.+-]+|\+\+) -(?:D__CUDA_ARCH|std=)",
+);
 const PYTHON_ENVIRONMENT: Pattern = r"(/lib/python)[\d.]+/site-packages/";
 
 /// The outermost first: pip may run CMake, which runs make.
@@ -48,6 +54,8 @@ pub fn patterns() -> impl Iterator<Item = Pattern> {
         NVCC_PATH,
         SEARCHED_FOLDER,
         HEADER_PATH,
+        CRT_HEADER,
+        NAMES_COMPILER,
         PYTHON_ENVIRONMENT,
     ];
     own.into_iter().chain(BUILDERS.map(|(_, pattern)| pattern))
@@ -82,6 +90,19 @@ impl Clues {
             _ => "BUILD_COMMAND",
         };
         self.machine.build.as_deref().unwrap_or(usual)
+    }
+
+    pub fn names_compiler(&self) -> bool {
+        self.has(NAMES_COMPILER)
+    }
+
+    /// The include folder whose `crt` the log's messages name.
+    pub fn include_dir(&self) -> Option<PathBuf> {
+        let mut folders = self
+            .hits(CRT_HEADER)
+            .iter()
+            .map(|hit| paths::tidy(&hit.path_before));
+        folders.find(|folder| folder.is_absolute())
     }
 
     /// The root of the toolkit whose nvcc the log shows.

@@ -13,7 +13,6 @@ use super::{Checksum, stamp};
 use crate::cpp::preprocess::BYTE_ORDER_MARK;
 use crate::model::{Header, Result};
 
-const OPENING: &str = "cuda-hdrfix stamp, format 2";
 const CLOSING: &str = "end of cuda-hdrfix stamp, whose sha256 is ";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -22,6 +21,27 @@ pub struct Block {
     pub sections: BTreeMap<String, String>,
     /// What was added, by its path from the toolkit's prefix. Each link has its target.
     pub added: BTreeMap<PathBuf, Option<PathBuf>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Place {
+    /// In a header it must come first. In a profile the last line wins, so it goes at the end.
+    Usual,
+    /// Format 3: a second block at the top of a profile, for readers that take a variable's first value.
+    ProfileTop,
+}
+
+impl Place {
+    fn opening(self) -> &'static str {
+        match self {
+            Self::Usual => "cuda-hdrfix stamp, format 2",
+            Self::ProfileTop => "cuda-hdrfix stamp, format 3",
+        }
+    }
+
+    fn is_at_end(self, file: &Header) -> bool {
+        self == Self::Usual && is_profile(file)
+    }
 }
 
 pub struct Found {
@@ -39,17 +59,16 @@ pub fn comment_marks(file: &Header) -> (&'static str, &'static str) {
     }
 }
 
-/// There the last line wins, so the block goes at the end. In a header it must come first.
 fn is_profile(file: &Header) -> bool {
     file.name.ends_with(".profile")
 }
 
 impl Block {
     /// `file`, which has no block, with this one.
-    pub fn insert(&self, file: &Header, original: &Checksum) -> Header {
+    pub fn insert(&self, file: &Header, original: &Checksum, place: Place) -> Header {
         let (start, end) = comment_marks(file);
         let line = |text: &str| format!("{start}{text}{end}\n");
-        let mut text = line(OPENING)
+        let mut text = line(place.opening())
             + &line("To undo: cuda-hdrfix revert")
             + &line(&format!("original sha256: {original}"));
         for (path, target) in &self.added {
@@ -62,7 +81,7 @@ impl Block {
             text += &(line(&format!("fix: {id}")) + lines);
         }
         text += &line(&format!("{CLOSING}{}", Checksum::of(text.as_bytes())));
-        let at = match is_profile(file) {
+        let at = match place.is_at_end(file) {
             true => {
                 // The file's last line may have no end.
                 text.insert(0, '\n');
@@ -78,10 +97,11 @@ impl Block {
     }
 }
 
-pub fn find(file: &Header) -> Result<Option<Found>> {
+pub fn find(file: &Header, place: Place) -> Result<Option<Found>> {
     let (start, end) = comment_marks(file);
-    let Some(offset) = memmem::find(&file.bytes, format!("{start}{OPENING}{end}").as_bytes())
-    else {
+    let opening = format!("{start}{}{end}", place.opening());
+    let searched = Some(&file.bytes).filter(|_| place == Place::Usual || is_profile(file));
+    let Some(offset) = searched.and_then(|bytes| memmem::find(bytes, opening.as_bytes())) else {
         return Ok(None);
     };
     let altered = || {
@@ -97,7 +117,7 @@ pub fn find(file: &Header) -> Result<Option<Found>> {
     } else {
         b"\n"
     };
-    let lead = if is_profile(file) && file.bytes[..offset].ends_with(line_end) {
+    let lead = if place.is_at_end(file) && file.bytes[..offset].ends_with(line_end) {
         line_end.len()
     } else {
         0

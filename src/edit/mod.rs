@@ -19,7 +19,7 @@ use memchr::memmem;
 use crate::cpp::preprocess::BYTE_ORDER_MARK;
 use crate::limits;
 use crate::model::{Change, Error, Header, Result, Tree};
-pub use block::Block;
+pub use block::{Block, Place};
 pub use checksum::Checksum;
 pub use file::PatchFile;
 pub use render::render;
@@ -56,6 +56,8 @@ pub struct Layers {
     /// Where in `base` the specifiers stood.
     pub offsets: BTreeSet<usize>,
     pub block: Block,
+    /// The one at the top of a profile.
+    pub top_block: Block,
     pub history: History,
 }
 
@@ -76,7 +78,7 @@ impl Header {
         if offsets.is_empty() {
             return Ok(self.clone());
         }
-        if let Some((found, inner)) = self.around_block()? {
+        if let Some((found, inner)) = self.around_block(Place::Usual)? {
             let shift = |offset: &usize| {
                 if *offset >= found.range.end {
                     offset - found.range.len()
@@ -91,7 +93,7 @@ impl Header {
                     .map(shift)
                     .collect(),
             )?;
-            return Ok(found.block.insert(&inner, &found.original));
+            return Ok(found.block.insert(&inner, &found.original, Place::Usual));
         }
         let mut patched = Vec::new();
         let mut copied = 0;
@@ -129,31 +131,26 @@ impl Header {
             return Ok(self.clone());
         }
         let merged = layers.base.with_specifiers(&(&layers.offsets | offsets))?;
-        merged.with_block(|block| *block = layers.block)
+        merged.with_block(Place::Usual, layers.block)
     }
 
-    /// With its block as `change` leaves it. A file that has none starts from an empty one.
-    pub fn with_block(&self, change: impl FnOnce(&mut Block)) -> Result<Self> {
-        let (mut block, original, inner) = match self.around_block()? {
-            Some((found, inner)) => (found.block, found.original, inner),
-            None => (
-                Block::default(),
-                Checksum::of(&self.layers()?.base.bytes),
-                self.clone(),
-            ),
+    /// With `block` in that place, instead of any other. An empty one is left out.
+    pub fn with_block(&self, place: Place, block: Block) -> Result<Self> {
+        let (original, inner) = match self.around_block(place)? {
+            Some((found, _)) if found.block == block => return Ok(self.clone()),
+            Some((found, inner)) => (found.original, inner),
+            None if block == Block::default() => return Ok(self.clone()),
+            None => (Checksum::of(&self.layers()?.base.bytes), self.clone()),
         };
-        let before = block.clone();
-        change(&mut block);
-        Ok(if block == before {
-            self.clone()
-        } else {
-            block.insert(&inner, &original)
+        Ok(match block == Block::default() {
+            true => inner,
+            false => block.insert(&inner, &original, place),
         })
     }
 
     /// Its block, and the file without that.
-    fn around_block(&self) -> Result<Option<(block::Found, Self)>> {
-        Ok(block::find(self)?.map(|found| {
+    fn around_block(&self, place: Place) -> Result<Option<(block::Found, Self)>> {
+        Ok(block::find(self, place)?.map(|found| {
             let inner = [
                 &self.bytes[..found.range.start],
                 &self.bytes[found.range.end..],
@@ -164,20 +161,26 @@ impl Header {
     }
 
     pub fn layers(&self) -> Result<Layers> {
-        let Some((found, inner)) = self.around_block()? else {
-            return self.format_1_layers();
+        let peeled = |file: &Self, place| -> Result<_> {
+            let around = file.around_block(place)?;
+            Ok(around.map_or((None, file.clone()), |(found, inner)| (Some(found), inner)))
         };
+        let (top, inner) = peeled(self, Place::ProfileTop)?;
+        let (usual, inner) = peeled(&inner, Place::Usual)?;
         let mut layers = inner.format_1_layers()?;
-        if matches!(layers.history, History::NeverPatched | History::Patched) {
-            let is_original = found.original == Checksum::of(&layers.base.bytes);
-            layers.history = if is_original {
-                History::Patched
-            } else {
-                History::EditedSince
+        if let Some(found) = usual.as_ref().or(top.as_ref())
+            && matches!(layers.history, History::NeverPatched | History::Patched)
+        {
+            layers.history = match found.original == Checksum::of(&layers.base.bytes) {
+                true => History::Patched,
+                false => History::EditedSince,
             };
         }
+        let [block, top_block] =
+            [usual, top].map(|found| found.map(|found| found.block).unwrap_or_default());
         Ok(Layers {
-            block: found.block,
+            block,
+            top_block,
             ..layers
         })
     }
@@ -189,6 +192,7 @@ impl Header {
                 base: self.clone(),
                 offsets: BTreeSet::new(),
                 block: Block::default(),
+                top_block: Block::default(),
                 history: History::NeverPatched,
             });
         }
@@ -212,6 +216,7 @@ impl Header {
             base: self.with_bytes(base),
             offsets,
             block: Block::default(),
+            top_block: Block::default(),
             history,
         })
     }

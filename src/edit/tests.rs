@@ -3,7 +3,7 @@ use std::path::Path;
 
 use proptest::prelude::*;
 
-use super::{Block, History, PatchFile, changes, render};
+use super::{Block, History, PatchFile, Place, changes, render};
 use crate::model::{Header, Toolkit};
 use crate::seeded;
 
@@ -60,10 +60,21 @@ fn round_trips(original: Header, chosen: u64) -> Result<(), TestCaseError> {
             name,
             ..original.clone()
         };
-        let section =
-            |block: &mut Block| drop(block.sections.insert("one".into(), "a: b\n".into()));
-        let blocked = original.with_block(section).unwrap();
-        let mut both = blocked.clone();
+        let block = Block {
+            sections: [("one".into(), "a: b\n".into())].into(),
+            ..Block::default()
+        };
+        let blocked = original.with_block(Place::Usual, block.clone()).unwrap();
+        let mut both = blocked
+            .with_block(
+                Place::ProfileTop,
+                if name == "nvcc.profile" {
+                    block
+                } else {
+                    Block::default()
+                },
+            )
+            .unwrap();
         if name != "nvcc.profile" {
             let shift = blocked.bytes.len() - original.bytes.len();
             both = blocked

@@ -1,20 +1,24 @@
 //! `libc-types`: glibc uses the types that the host compiler has built in, but it is nvcc's own
 //! front end that reads the header, and an old one lacks them. The C library is never edited.
 
-use super::{Edit, Fix, HOST_CONFIG, Remedy, guarded};
+use super::{Edit, Fix, HOST_CONFIG, Occasion, Remedy, text};
 use crate::diagnose::remedies::fix;
 use crate::diagnose::situation::MENTIONS_CUDA;
 use crate::diagnose::{Clues, Hit, Pattern, Rule, evidence, listed, named_or};
-use crate::model::{Advice, Finding, Release, Survey, Toolkit};
+use crate::model::{Advice, Finding, Release, Route, Survey, Toolkit};
 
 pub const FIX: Fix = Fix {
     id: "libc-types",
     files: &[HOST_CONFIG],
+    adds: &[MARKER],
+    occasion: Occasion::Needed,
+    needs_consent: false,
+    is_portable: true,
     // The float types come only with a gcc that is past the limit, so `newer-gcc` asks for those.
     detect: |survey| {
         let is_needed = survey.has_vector_types
             && is_before(&survey.toolkit, HAS_VECTOR_TYPES)
-            && !survey.present.contains("libc-types");
+            && !survey.present.contains(FIX.id);
         is_needed.then(|| {
             "it does not know the vector types in this C library's math-vector.h".to_owned()
         })
@@ -23,29 +27,11 @@ pub const FIX: Fix = Fix {
     rules: &[&UNSUPPORTED_LIBC_TYPES],
 };
 
-/// The first releases that were seen to know each kind.
+const MARKER: &str = "libc-types";
+
+/// The first releases that were seen to know each kind. `libc_types.h` tests for the same.
 const HAS_FLOAT_TYPES: Release = Release::new(12, 4);
 const HAS_VECTOR_TYPES: Release = Release::new(12, 6);
-
-/// What tells libstdc++ and glibc that the compiler has the types.
-const FLOAT_DIGITS: [&str; 6] = ["16", "32", "64", "128", "32X", "64X"];
-const FLOAT_FEATURES: [&str; 8] = [
-    "FLOAT16",
-    "FLOAT32",
-    "FLOAT64",
-    "FLOAT128",
-    "FLOAT32X",
-    "FLOAT64X",
-    "DISTINCT_FLOAT128",
-    "FLOAT128_UNLIKE_LDBL",
-];
-const VECTOR_TYPES: [&str; 5] = [
-    "__Float32x4_t",
-    "__Float64x2_t",
-    "__SVFloat32_t",
-    "__SVFloat64_t",
-    "__SVBool_t",
-];
 
 fn is_before(toolkit: &Toolkit, release: Release) -> bool {
     toolkit.release.is_none_or(|own| own < release)
@@ -55,36 +41,18 @@ pub fn lacks_float_types(toolkit: &Toolkit) -> bool {
     is_before(toolkit, HAS_FLOAT_TYPES)
 }
 
-fn remedy(survey: &Survey) -> Option<Remedy> {
-    let digits = FLOAT_DIGITS
-        .map(|width| format!("#undef __FLT{width}_DIG__\n"))
-        .concat();
-    let features = FLOAT_FEATURES
-        .map(|name| format!("#undef __HAVE_{name}\n#define __HAVE_{name} 0\n"))
-        .concat();
-    let vectors = VECTOR_TYPES.map(|name| {
-        format!("#pragma push_macro(\"{name}\")\n#define {name} _Pragma(\"pop_macro(\\\"{name}\\\")\") struct __cuda_hdrfix_vector\n")
+fn remedy(survey: &Survey, _: &Route) -> Option<Remedy> {
+    let lines = text::under_nvcc(&text::header(include_str!("libc_types.h")));
+    let marker = survey.layout.own_folder.iter().map(|folder| {
+        Edit::Add(
+            folder.join(MARKER),
+            text::marked("# It has this fix made again after an upgrade of CUDA.\n"),
+        )
     });
-    let (floats_since, vectors_since) = (HAS_FLOAT_TYPES.number(), HAS_VECTOR_TYPES.number());
-    let lines = format!(
-        "#if __CUDA_HDRFIX_NVCC < {floats_since} && __GNUC__ >= 13
-{digits}#if __has_include(<bits/floatn.h>)
-#include <bits/floatn.h>
-{features}#endif
-#endif
-#if __CUDA_HDRFIX_NVCC < {vectors_since} && __GNUC__ >= 10 && defined(__aarch64__) && !defined(_MATH_H)
-#include <features.h>
-#if __GLIBC__ * 100 + __GLIBC_MINOR__ >= 238
-/* math-vector.h names each once, and that use undefines it, so arm_neon.h never sees them. */
-{}#endif
-#endif
-",
-        vectors.concat()
-    );
     is_before(&survey.toolkit, HAS_VECTOR_TYPES).then(|| Remedy {
         change: "hides from nvcc the C library's float and vector types that it does not know"
             .to_owned(),
-        edits: vec![Edit::Section(HOST_CONFIG, guarded(&lines))],
+        edits: marker.chain([Edit::Section(HOST_CONFIG, lines)]).collect(),
     })
 }
 
@@ -130,9 +98,8 @@ fn unknown_types(clues: &Clues) -> Option<Finding> {
         return None;
     }
     // gcc's intrinsics use `_Float16` too, which is no matter of the C library.
-    let is_libcs = |hit: &&Hit| {
-        hit.group(1) != "Float16" || !clues.has(super::host_compiler_rule::IN_INTRINSICS)
-    };
+    let is_libcs =
+        |hit: &&Hit| hit.group(1) != "Float16" || !clues.has(super::compiler::rule::IN_INTRINSICS);
     let hits: Vec<&Hit> = clues.hits(UNKNOWN_TYPE).iter().filter(is_libcs).collect();
     let is_vector = |hit: &Hit| hit.group(1).ends_with("_t");
     let types = listed(hits.iter().map(|hit| {

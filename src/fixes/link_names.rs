@@ -1,22 +1,36 @@
 //! `link-names`: a wheel cannot hold links, so pip's toolkits lack `lib64`, where nvcc looks for
 //! its libraries, and `libcudart.so`, which `-lcudart` looks for.
 
-use super::{Edit, Fix, Remedy};
-use crate::model::{Setting, Survey};
+use super::{Edit, Fix, Occasion, Remedy};
+use crate::diagnose::{MISSING_CUDA_RUNTIME, Rule};
+use crate::model::{Route, Setting, Survey};
 
 pub const FIX: Fix = Fix {
     id: "link-names",
     files: &[],
+    adds: &[],
+    occasion: Occasion::Useful,
+    needs_consent: false,
+    is_portable: true,
     detect: |survey| {
         let reason = "it looks for its libraries in lib64, and this toolkit has only lib";
-        survey.layout.cannot_link.then(|| reason.to_owned())
+        (survey.layout.cannot_link && !survey.present.contains(FIX.id)).then(|| reason.to_owned())
     },
     remedy,
-    // Its log line is one of those of `missing-cuda-runtime`, which cannot tell it from a missing -L.
-    rules: &[],
+    rules: &[&BEFORE_A_BUILD],
 };
 
-fn remedy(survey: &Survey) -> Option<Remedy> {
+/// In a log it is one of the lines of that rule, which cannot tell it from a missing -L.
+const BEFORE_A_BUILD: Rule = Rule {
+    title: "this toolkit lacks the names that the linker looks for",
+    patterns: &[],
+    yields_to: &[],
+    judge: |_| Vec::new(),
+    examine: Some(|_, checked| BEFORE_A_BUILD.for_need(FIX.id, checked)),
+    ..MISSING_CUDA_RUNTIME
+};
+
+fn remedy(survey: &Survey, _: &Route) -> Option<Remedy> {
     let links = Some(&survey.layout.link_names).filter(|links| !links.is_empty())?;
     let names = crate::diagnose::listed(links.keys().map(|name| name.to_string_lossy()));
     let added = links

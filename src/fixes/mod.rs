@@ -1,63 +1,78 @@
 //! The fixes. Each has a file with all that is known about it. `CONTRIBUTING.md` says how to add one.
 
-mod host_compiler;
-mod host_compiler_rule;
+mod compiler;
 mod libc_types;
 mod link_names;
-mod newer_gcc;
+mod mend;
 mod noexcept;
+mod outdated;
+mod record;
+pub mod settings;
 #[cfg(test)]
 mod tests;
+mod text;
 
 use std::io;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use crate::diagnose::{self, Clues, Rule, Searcher};
-use crate::model::{Entry, Family, Finding, Header, Machine, Need, Setting, Survey};
-pub use host_compiler::FIX as HOST_COMPILER;
-pub use link_names::FIX as LINK_NAMES;
-pub use newer_gcc::FIX as NEWER_GCC;
-pub use noexcept::FIX as NOEXCEPT;
+use crate::model::{Entry, Finding, Machine, Need, Route, Setting, State, Survey};
+pub use compiler::{advice, route, route_with, whole_build};
+pub use mend::mended;
+pub use record::{Record, as_planned};
 
 pub const FIXES: [&Fix; 5] = [
-    &NOEXCEPT,
-    &HOST_COMPILER,
-    &NEWER_GCC,
+    &noexcept::FIX,
+    &compiler::default::FIX,
+    &compiler::bridge::FIX,
     &libc_types::FIX,
-    &LINK_NAMES,
+    &link_names::FIX,
 ];
 
 const HOST_CONFIG: &str = "crt/host_config.h";
 const PROFILE: &str = "nvcc.profile";
 
-/// Starts a header's section: it holds only when nvcc's own front end is to read gcc's output.
-const UNDER_NVCC_WITH_GCC: &str = "\
-#if defined(__NVCC__) && defined(__CUDACC__) && defined(__cplusplus) && defined(__GNUC__)
-#if !defined(__clang__) && !defined(__PGIC__) && !defined(__INTEL_COMPILER)
-#define __CUDA_HDRFIX_NVCC (__CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__)
-";
-
 pub struct Fix {
     pub id: &'static str,
     /// The files that it edits. No others are ever changed.
     pub files: &'static [&'static str],
+    /// The files that it adds, or once added, to the folder for that. They outlast an upgrade of CUDA.
+    adds: &'static [&'static str],
+    pub occasion: Occasion,
+    /// It leaves NVIDIA's support matrix.
+    pub needs_consent: bool,
+    /// It names nothing of this machine, so it can go into a patch file.
+    pub is_portable: bool,
     /// The reason why nvcc fails without it, if it does.
-    pub detect: fn(&Survey) -> Option<String>,
+    detect: fn(&Survey) -> Option<String>,
     /// `None` where it has nothing to offer.
-    pub remedy: fn(&Survey) -> Option<Remedy>,
+    remedy: fn(&Survey, &Route) -> Option<Remedy>,
     /// The log lines that betray its absence, with their samples.
     pub rules: &'static [&'static Rule],
 }
 
-pub struct Remedy {
+/// When a fix is made without being asked for by its id.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Occasion {
+    /// By plain `apply` too.
+    Basic,
+    /// For a build that needs it.
+    Needed,
+    /// Also by `fix` where nvcc does without it, since other builders do not.
+    Useful,
+    /// Whenever the route to a compiler has it.
+    Route,
+}
+
+struct Remedy {
     /// What it does, for the report.
     pub change: String,
     pub edits: Vec<Edit>,
 }
 
 /// Nothing is ever deleted from a toolkit or changed in it.
-pub enum Edit {
+enum Edit {
     /// Gives each declaration in the survey's mismatches its specifier.
     Specifiers,
     /// Lines for the stamp of one of the fix's files. If the toolkit lacks the file, they are left out.
@@ -69,41 +84,56 @@ pub enum Edit {
     Also(&'static Fix),
 }
 
-impl Fix {
-    /// Those of `files` that are its own.
-    pub fn among(&self, files: &[Header]) -> Vec<Header> {
-        files
-            .iter()
-            .filter(|file| self.files.contains(&file.name))
-            .cloned()
-            .collect()
-    }
-}
-
 pub fn named(id: &str) -> Option<&'static Fix> {
     FIXES.into_iter().find(|fix| fix.id == id)
 }
 
-pub fn needs(survey: &Survey) -> Vec<Need> {
-    let need = |fix: &Fix| {
-        Some(Need {
-            fix: fix.id,
-            reason: (fix.detect)(survey)?,
-        })
-    };
-    FIXES.into_iter().filter_map(need).collect()
+pub fn made_on(occasion: Occasion) -> impl Iterator<Item = &'static Fix> {
+    FIXES
+        .into_iter()
+        .filter(move |fix| fix.occasion == occasion)
 }
 
-/// Takes from the survey the needs that the fixes `made` meet. The bridge also does for a supported gcc.
-pub fn strike_off(survey: &mut Survey, made: &[&str]) {
-    let is_gcc = survey
-        .compiler
-        .as_ref()
-        .is_some_and(|compiler| compiler.family == Family::Gcc);
-    let is_bridged = is_gcc && made.contains(&NEWER_GCC.id);
-    survey
-        .needs
-        .retain(|need| !(made.contains(&need.fix) || is_bridged && need.fix == HOST_COMPILER.id));
+/// The option that `fix` needs in order to make all of these, after a space.
+pub fn consent_for<'a>(ids: impl IntoIterator<Item = &'a str>) -> &'static str {
+    if ids
+        .into_iter()
+        .filter_map(named)
+        .any(|fix| fix.needs_consent)
+    {
+        advice::CONSENT
+    } else {
+        ""
+    }
+}
+
+/// The headers that are compared with the C library, and get specifiers.
+pub const COMPARED_FILES: &[&str] = noexcept::FIX.files;
+
+/// Besides the fixes that the toolkit has, those in `covered` need not be made.
+pub fn needs(survey: &Survey, covered: &[String]) -> Vec<Need> {
+    let refreshed = mended(survey, &route::present(&survey.compilers), &[]);
+    let outdated = refreshed.map(|plan| plan.made).unwrap_or_default();
+    let need = |fix: &'static Fix| {
+        let is_outdated =
+            survey.present.contains(fix.id) && outdated.iter().any(|made| made.fix == fix.id);
+        let detected = (fix.detect)(survey);
+        Some(Need {
+            fix: fix.id,
+            is_outdated,
+            is_masked: fix.occasion == Occasion::Basic && survey.state == State::Masked,
+            is_basic: fix.occasion == Occasion::Basic || is_outdated && detected.is_none(),
+            reason: detected.or_else(|| {
+                is_outdated.then(|| format!("its `{}` fix is incomplete or out of date", fix.id))
+            })?,
+        })
+    };
+    // Either way to a compiler does for the other.
+    let has_route = made_on(Occasion::Route).any(|fix| covered.iter().any(|id| id == fix.id));
+    let open = FIXES.into_iter().filter(|fix| {
+        !(covered.iter().any(|id| id == fix.id) || has_route && fix.occasion == Occasion::Route)
+    });
+    open.filter_map(need).collect()
 }
 
 /// Each once. The first is in every toolkit.
@@ -121,9 +151,18 @@ pub fn rules() -> Vec<&'static Rule> {
     FIXES
         .into_iter()
         .flat_map(|fix| fix.rules)
+        .chain(&[&outdated::OUTDATED_FIX])
         .chain(diagnose::RULES)
         .copied()
         .collect()
+}
+
+/// Whether some fix is for that failure.
+pub fn is_curable(finding: &Finding) -> bool {
+    FIXES
+        .iter()
+        .flat_map(|fix| fix.rules)
+        .any(|rule| rule.id == finding.id && rule.title == finding.title)
 }
 
 /// Ready to read a log for all the rules.
@@ -139,9 +178,4 @@ pub fn explain(log: &str, machine: Machine) -> io::Result<Vec<Finding>> {
     clues.read(log.as_bytes(), None)?;
     clues.machine = machine;
     Ok(diagnose::judge(&rules(), &clues))
-}
-
-/// `lines`, to be read only under nvcc with gcc. They can test nvcc's release, such as 1208.
-fn guarded(lines: &str) -> String {
-    format!("{UNDER_NVCC_WITH_GCC}{lines}#undef __CUDA_HDRFIX_NVCC\n#endif\n#endif\n")
 }

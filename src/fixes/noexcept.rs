@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Edit, Fix, Remedy};
+use super::{Edit, Fix, Occasion, Remedy};
 use crate::diagnose::remedies::fix;
 use crate::diagnose::{Clues, Hit, Pattern, Rule, evidence, grouped, listed, named_or, paths};
 use crate::model::{
@@ -14,11 +14,15 @@ use crate::text::quote;
 pub const FIX: Fix = Fix {
     id: "noexcept",
     files: &["crt/math_functions.h", "crt/math_functions.hpp"],
+    adds: &[],
+    occasion: Occasion::Basic,
+    needs_consent: false,
+    is_portable: true,
     detect: |survey| {
         let functions = survey.functions().join(", ");
         (!functions.is_empty()).then(|| format!("CUDA declares {functions} without noexcept"))
     },
-    remedy: |survey| {
+    remedy: |survey, _| {
         let functions = survey.functions().join(", ");
         let change = format!("declares {functions} noexcept, as the C library does");
         (!functions.is_empty()).then(|| Remedy {

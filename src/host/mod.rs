@@ -9,13 +9,13 @@ use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::Path;
 
-pub use compiler::{Request, libc, limit, nvcc_flags};
+pub use compiler::{Request, facts, installed, libc, libstdcxx, nvcc_flags};
 pub use process::{probe::Probe, watch::Watched};
-pub use system::{config, machine, root::Root};
+pub use system::{config, environment, machine, root::Root};
 use system::{python, root};
 pub use toolkit::discover::search;
 pub use toolkit::named::{named_toolkits, scanned_toolkits};
-pub use toolkit::{build, distinct, layout, nvcc, overlay, trust};
+pub use toolkit::{build, distinct, layout, nvcc, origin, trust};
 use toolkit::{discover, named, profile, scan, version};
 
 /// An environment variable, unless it is unset or empty.

@@ -10,6 +10,8 @@ pub struct HostCompiler {
     pub program: PathBuf,
     /// The option, variable or file that names it.
     pub named_by: &'static str,
+    /// It is named as `gcc`, `g++`, `cc` or `c++`, so PATH decides what it is.
+    pub is_usual_name: bool,
     /// The options that nvcc gives it and that decide where it finds headers.
     pub search_options: Vec<(&'static str, OsString)>,
     /// False for a program that is part of the toolkit, unless the command runs nvcc anyway.
@@ -17,6 +19,39 @@ pub struct HostCompiler {
 }
 
 impl HostCompiler {
+    pub const BY_FIX: &str = "cuda-hdrfix fix";
+
+    pub fn new(program: PathBuf, named_by: &'static str) -> Self {
+        Self {
+            program,
+            named_by,
+            is_usual_name: false,
+            search_options: Vec::new(),
+            may_run: true,
+        }
+    }
+
+    /// The names that its C driver and its C++ driver would have.
+    pub fn drivers(program: &Path) -> (PathBuf, PathBuf) {
+        let name = program.file_name().unwrap_or_default().to_string_lossy();
+        let renamed = |old: &str, new: &str| {
+            let (start, end) = name.rsplit_once(old)?;
+            Some(program.with_file_name(format!("{start}{new}{end}")))
+        };
+        let pairs = [("clang", "clang++"), ("gcc", "g++"), ("cc", "c++")];
+        let from_cxx = pairs
+            .iter()
+            .find_map(|(c, cxx)| Some((renamed(cxx, c)?, program.to_owned())));
+        let from_c = || {
+            pairs
+                .iter()
+                .find_map(|(c, cxx)| Some((program.to_owned(), renamed(c, cxx)?)))
+        };
+        from_cxx
+            .or_else(from_c)
+            .unwrap_or((program.to_owned(), program.to_owned()))
+    }
+
     /// No flag or variable names it, so a toolkit's own default can take its place.
     pub fn is_default(&self) -> bool {
         matches!(self.named_by, "PATH" | "nvcc --dryrun")
@@ -125,11 +160,10 @@ impl LibcUsed {
 pub struct Compiler {
     pub chosen: HostCompiler,
     pub family: Family,
+    /// 0 if it is not known.
     pub major: u32,
     /// The newest of its family that the toolkit accepts.
     pub limit: Option<u32>,
-    /// If it is past that, the installed ones that are not, newest first.
-    pub substitutes: Vec<PathBuf>,
 }
 
 impl Compiler {
@@ -137,13 +171,17 @@ impl Compiler {
         self.limit.is_some_and(|limit| self.major > limit)
     }
 
+    /// `gcc 15`
+    pub fn label(&self) -> String {
+        format!("{} {}", self.family.name(), self.major)
+    }
+
     /// `gcc 15 is past this toolkit's limit of 14`
     pub fn excess(&self) -> Option<String> {
         let limit = self.limit.filter(|_| self.is_past_limit())?;
         Some(format!(
-            "{} {} is past this toolkit's limit of {limit}",
-            self.family.name(),
-            self.major
+            "{} is past this toolkit's limit of {limit}",
+            self.label()
         ))
     }
 }

@@ -80,6 +80,19 @@ impl Distribution {
         })
     }
 
+    /// The newest of `family` up to `limit` that it is known to package, and the command for that.
+    pub fn install_compiler(self, family: super::Family, limit: u32) -> Option<(u32, String)> {
+        let majors = match (family, self.lineage, self.number) {
+            (super::Family::Gcc, ..) => return self.install_gcc(limit),
+            (_, Debian, Some(..=12)) => &[13, 14, 15, 16, 19][..],
+            (_, Debian, Some(13)) => &[17, 18, 19],
+            (_, Ubuntu, Some(24)) => &[14, 15, 16, 17, 18, 19],
+            _ => return None,
+        };
+        let major = *majors.iter().rfind(|major| **major <= limit)?;
+        Some((major, self.install(&format!("clang-{major}"))?))
+    }
+
     /// The newest gcc up to `limit` that it is known to package, and the command for that.
     pub fn install_gcc(self, limit: u32) -> Option<(u32, String)> {
         let majors = match (self.lineage, self.number) {

@@ -21,6 +21,8 @@ pub struct Machine {
     pub pytorch_without_cuda: Option<PathBuf>,
     /// The command that failed, quoted for a shell, if this program ran it.
     pub build: Option<String>,
+    /// The CMake folder that such a build uses.
+    pub cmake_folder: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::{Advice, Error, Finding, Made, Survey, Toolkit};
+use super::{Advice, Error, Finding, Made, Need, Route, Survey, Toolkit, Unreached};
 
 /// The exit status. Over several toolkits, the greatest wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,8 +26,10 @@ pub enum State {
     Overlaid,
     /// This environment has another toolkit's fixed headers in front.
     Shadowed,
-    /// A twin whose toolkit has been upgraded since it was made.
+    /// A twin whose toolkit has changed since it was made.
     Stale,
+    /// Patched, but a fix is incomplete, or is as another release made it.
+    Outdated,
     Damaged,
     /// Has none of our insertions. It was not compared with a C library.
     Unpatched,
@@ -56,20 +58,24 @@ impl State {
 
 /// What nvcc is given to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Trial {
+pub enum Input {
     /// Compile a small kernel.
     Kernel,
     /// Compile and link a program that uses the standard library.
     Program,
+    /// Only compile that program.
+    Object,
     /// Compile that program as C++20.
     Cxx20,
+    /// Two host compilers, and not nvcc, tell how they see the standard types.
+    Types,
 }
 
 /// What nvcc made of a trial.
 #[derive(Clone, Debug)]
 pub struct Proof {
     pub nvcc: PathBuf,
-    pub trial: Trial,
+    pub input: Input,
     pub passed: bool,
     pub output: String,
     pub findings: Vec<Finding>,
@@ -91,18 +97,23 @@ pub enum Effect {
     Twin(PathBuf, bool),
 }
 
-/// How nvcc is shown an overlay.
+/// How a build is shown an overlay.
 #[derive(Debug)]
 pub struct Overlay {
-    pub flags: OsString,
-    /// For `NVCC_CCBIN`.
+    /// For nvcc, before a build's own flags and after them.
+    pub flags: [OsString; 2],
+    /// Its `gcc`, `g++`, `cc` and `c++` are the one compiler of the whole build.
     pub compiler_folder: Option<PathBuf>,
 }
 
 #[derive(Debug)]
 pub struct Done {
-    /// Its needs are those that are left.
     pub survey: Survey,
+    /// Those that are left.
+    pub needs: Vec<Need>,
+    pub warnings: Vec<String>,
+    pub route: Route,
+    pub unreached: Vec<Unreached>,
     pub proof: Option<Proof>,
     pub made: Vec<Made>,
     pub effect: Effect,
@@ -141,6 +152,28 @@ impl Outcome {
     pub fn made(&self) -> &[Made] {
         match self {
             Self::Done(done) => &done.made,
+            _ => &[],
+        }
+    }
+
+    /// When the command has ended.
+    pub fn needs(&self) -> &[Need] {
+        match self {
+            Self::Done(done) => &done.needs,
+            _ => self.survey().map_or(&[], |survey| &survey.needs),
+        }
+    }
+
+    pub fn warnings(&self) -> &[String] {
+        match self {
+            Self::Done(done) => &done.warnings,
+            _ => self.survey().map_or(&[], |survey| &survey.warnings),
+        }
+    }
+
+    pub fn unreached(&self) -> &[Unreached] {
+        match self {
+            Self::Done(done) => &done.unreached,
             _ => &[],
         }
     }
@@ -208,7 +241,7 @@ impl Outcome {
         let is_bad = matches!(
             self.state(),
             State::Mismatched | State::Damaged | State::Shadowed | State::Stale
-        );
+        ) || self.needs().iter().any(|need| !need.is_masked);
         match self {
             _ if self.error().is_some() => Status::Failed,
             Self::Checked(_, proof)

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Compiler, Machine, Proof, Release, Toolkit};
+use super::{Compiler, Machine, Proof, Release, Toolkit, Unreached};
 
 #[derive(Debug, Default)]
 pub struct Setup {
@@ -25,6 +25,7 @@ pub struct Setup {
     pub machine: Machine,
     /// What the nvcc in use made of a test program.
     pub proof: Option<Proof>,
+    pub unreached: Vec<Unreached>,
     /// `mpif90`, and the compiler behind it.
     pub mpi_fortran: Option<(PathBuf, Option<String>)>,
 }

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::{Change, Comparison, Compiler, Header, LibcUsed, State, Toolkit, Tree};
+use super::{
+    Change, Comparison, Compiler, CompilerFacts, Header, LibcUsed, Route, State, Toolkit, Tree,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Survey {
@@ -19,21 +21,15 @@ pub struct Survey {
     /// Those that builds use, plain nvcc's first. Empty if nothing was compared.
     pub libcs: Vec<LibcUsed>,
     pub comparison: Comparison,
+    pub compilers: CompilerFacts,
+    /// The one that nvcc runs in this shell.
     pub compiler: Option<Compiler>,
-    /// If that compiler is not nvcc's default, and is to become it.
-    pub new_default: Option<NewDefault>,
     /// The C library's headers use aarch64's vector types.
     pub has_vector_types: bool,
     pub needs: Vec<Need>,
+    /// For a twin that no longer stands for its toolkit: why not.
+    pub staleness: Option<String>,
     pub warnings: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NewDefault {
-    /// The user's choice.
-    Named,
-    /// An older release of the default one.
-    Substitute,
 }
 
 /// How a toolkit's programs and libraries are arranged.
@@ -47,6 +43,8 @@ pub struct Layout {
     pub link_names: Tree,
     /// nvcc's own library path leads nowhere.
     pub cannot_link: bool,
+    /// From the prefix: the program that `bin/nvcc` starts, where that lies elsewhere, as Debian's does.
+    pub real_nvcc: Option<PathBuf>,
     pub gcc_limit: Option<u32>,
     /// Some packages delete the `#error` behind the limit.
     pub is_limit_enforced: bool,
@@ -58,6 +56,15 @@ pub struct Layout {
 pub struct Need {
     pub fix: &'static str,
     pub reason: String,
+    /// g++ builds without it.
+    #[serde(skip)]
+    pub is_masked: bool,
+    /// Plain `apply` meets it.
+    #[serde(skip)]
+    pub is_basic: bool,
+    /// The toolkit has the fix, but not whole, or not as it is made today.
+    #[serde(skip)]
+    pub is_outdated: bool,
 }
 
 /// A fix that was made, and what it changed.
@@ -71,7 +78,8 @@ pub struct Made {
 /// Something that nvcc must be told of. Each path is from the toolkit's prefix.
 #[derive(Clone, Debug)]
 pub enum Setting {
-    CompilerFolder(PathBuf),
+    /// The added scripts come before the programs that nvcc would run.
+    Scripts,
     SpecFile(PathBuf),
     LibraryFolder(PathBuf),
 }
@@ -85,8 +93,16 @@ pub struct Plan {
     pub made: Vec<Made>,
     /// What the edited `nvcc.profile` and the links say, for an overlay, which has neither.
     pub settings: Vec<Setting>,
+    pub route: Route,
     pub state: State,
     pub warnings: Vec<String>,
+}
+
+impl Plan {
+    /// The header whose stamp names each fix, as in the survey.
+    pub fn manifest(&self) -> &Header {
+        &self.files[0]
+    }
 }
 
 impl Survey {

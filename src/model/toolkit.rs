@@ -13,6 +13,8 @@ pub struct Toolkit {
     pub crt: PathBuf,
     pub release: Option<Release>,
     pub found: Found,
+    /// The twin through which it was found, or which it is part of.
+    pub twin: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -170,6 +172,23 @@ impl Arch {
     } else {
         Self::X86_64
     };
+
+    /// As a GNU triple starts.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::X86_64 => "x86_64",
+            Self::Aarch64 => "aarch64",
+            Self::Ppc64le => "powerpc64le",
+        }
+    }
+
+    pub fn conda_platform(self) -> &'static str {
+        match self {
+            Self::X86_64 => "linux-64",
+            Self::Aarch64 => "linux-aarch64",
+            Self::Ppc64le => "linux-ppc64le",
+        }
+    }
 
     /// From a GNU triple or the name of one of CUDA's `targets` folders.
     pub fn from_target(target: &str) -> Option<Self> {

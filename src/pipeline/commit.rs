@@ -1,9 +1,11 @@
 //! The last stage: a plan becomes a patch, an overlay, a twin, or the toolkit's own files.
 
-use super::mend::{as_shipped, completed, rendered};
+use super::plan::completed;
+use super::replay::{as_shipped, rendered};
 use super::{Destination, Pipeline, links};
-use crate::host::{nvcc, nvcc_flags};
-use crate::model::{Change, Effect, Plan, Result, Setting, State, Survey, Toolkit};
+use crate::fixes::whole_build;
+use crate::host::{libstdcxx, nvcc};
+use crate::model::{Change, Compiler, Effect, Plan, Result, State, Survey, Toolkit};
 use crate::store::{self, NvccRelease, overlay};
 
 /// The order of writing. A crash must leave a record of all that is there, and nothing that names
@@ -62,25 +64,46 @@ impl Pipeline<'_> {
                 output.map_or(Ok(()), |path| store::write_output(path, &patch))?;
                 Effect::Generated(patch, output.map(Into::into))
             }
-            _ if plan.changes.is_empty() => Effect::Nothing,
+            _ if plan.changes.is_empty() && !plan.route.is_whole_build => Effect::Nothing,
             Destination::DryRun => Effect::Proposed(rendered(survey, plan)?, plan.state),
             Destination::Overlay => {
-                let sets_compiler = plan
-                    .settings
-                    .iter()
-                    .any(|setting| matches!(setting, Setting::CompilerFolder(_)));
-                let driver = overlay::Driver {
-                    release: self.release(toolkit),
-                    reads_ccbin_variable: sets_compiler
-                        && nvcc::reads_variable(
-                            &self.root,
-                            &toolkit.nvcc(),
-                            nvcc_flags::CCBIN_VARIABLE,
-                        ),
-                };
-                Effect::Overlay(overlay::cached(toolkit, plan, &driver)?)
+                Effect::Overlay(overlay::cached(toolkit, plan, self.extras(survey, plan))?)
             }
         })
+    }
+
+    fn extras(&self, survey: &Survey, plan: &Plan) -> overlay::Extras {
+        let release = self.release(&survey.toolkit);
+        let Some(compiler) = plan
+            .route
+            .compiler
+            .as_ref()
+            .filter(|_| plan.route.is_whole_build)
+        else {
+            return overlay::Extras {
+                release,
+                ..Default::default()
+            };
+        };
+        let facts = &survey.compilers;
+        let system = facts
+            .builders
+            .iter()
+            .filter(|system| system.chosen.is_default())
+            .max_by_key(|system| system.major);
+        let newer = system
+            .filter(|system| system.family == compiler.family && system.major > compiler.major);
+        let borrowed = newer
+            .map(|newer| libstdcxx::to_borrow(&compiler.chosen.program, &newer.chosen.program));
+        let is_settled = |default: &Compiler| {
+            default.chosen.program == compiler.chosen.program || default.chosen.is_first_on_path()
+        };
+        overlay::Extras {
+            release,
+            compiler: whole_build::folder(compiler, system, &borrowed.unwrap_or_default()),
+            needs_ccbin: facts.in_shell.is_none()
+                && !facts.default.as_ref().is_some_and(is_settled),
+        }
     }
 
     fn write(&self, survey: &Survey, plan: &Plan) -> Result<Effect> {

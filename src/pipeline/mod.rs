@@ -3,20 +3,23 @@
 mod choose;
 mod commit;
 mod links;
-mod mend;
 mod plan;
 mod prove;
 mod replay;
 mod survey;
+mod trials;
 
 use std::path::Path;
 use std::time::Duration;
 
 use crate::analysis::Analyst;
 use crate::edit::PatchFile;
-use crate::fixes::Fix;
+use crate::fixes::{self, Fix};
 use crate::host::{Request, Root};
-use crate::model::{Done, Effect, Error, Outcome, Plan, Proof, Result, Survey, Toolkit, Trial};
+use crate::model::{
+    Done, Effect, Error, Input, Outcome, Plan, Proof, Result, State, Survey, Terms, Toolkit,
+    Unreached,
+};
 use crate::store::Lock;
 
 pub struct Pipeline<'a> {
@@ -71,6 +74,37 @@ struct Approved {
     survey: Survey,
     plan: Plan,
     proof: Option<Proof>,
+    unreached: Vec<Unreached>,
+    /// Why nvcc fails even so.
+    shortfall: Option<Error>,
+}
+
+impl Approved {
+    fn new(survey: Survey, plan: Plan, proof: Option<Proof>) -> Self {
+        Self {
+            survey,
+            plan,
+            proof,
+            unreached: Vec::new(),
+            shortfall: None,
+        }
+    }
+}
+
+impl Job<'_> {
+    pub fn terms(&self) -> Terms {
+        Terms {
+            has_consent: matches!(
+                self.goal,
+                Goal::Build {
+                    allow_unsupported: true,
+                    ..
+                }
+            ),
+            owns_build: self.destination == Destination::Overlay,
+            can_prove: self.proof.is_some(),
+        }
+    }
 }
 
 /// The outcome at which the pipeline stopped.
@@ -100,13 +134,8 @@ impl Pipeline<'_> {
         )
         .map_err(unread)?;
         let survey = self.survey(toolkit, job).map_err(unread)?;
-        let approved = match (job.goal, job.proof) {
-            (
-                Goal::Build {
-                    allow_unsupported, ..
-                },
-                Some(_),
-            ) => self.choose(survey, job, allow_unsupported)?,
+        let approved = match job.goal {
+            Goal::Build { .. } => self.choose(survey, job)?,
             _ => {
                 let plan = self.plan(&survey, job).map_err(refused(&survey))?;
                 self.prove(survey, plan, job)?
@@ -117,49 +146,43 @@ impl Pipeline<'_> {
         }
         let effect = self.commit(&approved.survey, &approved.plan, job.destination);
         let effect = effect.map_err(refused(&approved.survey))?;
-        Ok(Outcome::Done(self.conclude(approved, effect, job)))
+        let planned = fixes::as_planned(&approved.survey, &approved.plan)
+            .map_err(refused(&approved.survey))?;
+        Ok(Outcome::Done(self.conclude(approved, planned, effect, job)))
     }
 
-    /// Says what is left to do.
-    fn conclude(
-        &self,
-        Approved {
-            mut survey,
+    /// Says what is left to do. `planned` is the toolkit as the plan leaves it.
+    fn conclude(&self, approved: Approved, planned: Survey, effect: Effect, job: Job) -> Done {
+        let Approved {
+            survey,
             plan,
             proof,
-        }: Approved,
-        mut effect: Effect,
-        job: Job,
-    ) -> Done {
-        let mut shortfall = proof
+            unreached,
+            shortfall,
+        } = approved;
+        let is_built = proof
             .as_ref()
-            .and_then(|proof| prove::shortfall(proof, &effect));
-        if let Some((after, error)) = self.survey_after_patch(&survey, &plan, job) {
-            if let Effect::Written(state) = &mut effect {
-                *state = if error.is_some() { after.state } else { *state };
-            }
-            survey.needs = after.needs.clone();
-            if error.is_some() {
-                (survey, shortfall) = (after, error);
-            }
-        }
-        survey.warnings.extend(plan.warnings);
-        crate::fixes::strike_off(
-            &mut survey,
-            &Vec::from_iter(plan.made.iter().map(|made| made.fix)),
-        );
-        if proof
-            .as_ref()
-            .is_some_and(|proof| proof.passed && proof.trial == Trial::Program)
-        {
-            survey.needs.clear();
-        }
-        Done {
+            .is_some_and(|proof| proof.passed && proof.input == Input::Program);
+        let done = Done {
+            needs: if is_built || survey.libcs.is_empty() {
+                Vec::new()
+            } else {
+                fixes::needs(&planned, &[])
+            },
+            warnings: [survey.warnings.clone(), plan.warnings].concat(),
+            shortfall: shortfall.or_else(|| prove::shortfall(proof.as_ref()?, &effect)),
+            route: plan.route,
+            made: plan.made,
             survey,
             proof,
-            made: plan.made,
+            unreached,
             effect,
-            shortfall,
+        };
+        match job.goal {
+            Goal::ApplyPatch(_) if plan.state == State::Patched => {
+                self.checked_after_patch(done, planned, job)
+            }
+            _ => done,
         }
     }
 }

@@ -1,11 +1,10 @@
 //! The second stage: what each file is to become. Nothing is written.
 
-use super::mend::{completed, mended};
 use super::replay::{with_patch, without_patch};
-use super::{Goal, Job, Pipeline};
-use crate::edit::History;
-use crate::fixes::{self, Fix, NEWER_GCC, NOEXCEPT};
-use crate::model::{Error, ErrorKind, Header, Plan, Result, State, Survey};
+use super::{Destination, Goal, Job, Pipeline};
+use crate::edit::{self, History};
+use crate::fixes::{self, Fix, Occasion, Record};
+use crate::model::{Error, ErrorKind, Header, Plan, Result, Route, State, Survey};
 
 impl Pipeline<'_> {
     pub(super) fn plan(&self, survey: &Survey, job: Job) -> Result<Plan> {
@@ -18,16 +17,21 @@ impl Pipeline<'_> {
             Goal::Mend {
                 with,
                 even_if_masked,
-            } if even_if_masked || survey.state != State::Masked => {
-                return self.plan_with(survey, &[&[&NOEXCEPT], with].concat());
-            }
-            Goal::Build {
-                allow_unsupported,
-                even_if_masked,
             } => {
-                return self.plan_with(survey, &needed(survey, allow_unsupported, even_if_masked));
+                let asked = match even_if_masked || survey.state != State::Masked {
+                    true => {
+                        Vec::from_iter(fixes::made_on(Occasion::Basic).chain(with.iter().copied()))
+                    }
+                    false => Vec::new(),
+                };
+                let mut route = fixes::route_with(survey, &asked);
+                // It names a program of this machine.
+                route
+                    .choice
+                    .take_if(|_| matches!(job.destination, Destination::PatchFile(_)));
+                return self.plan_with(survey, &route, &asked);
             }
-            Goal::Check | Goal::Mend { .. } => with_files(survey.files.clone()),
+            Goal::Check | Goal::Build { .. } => with_files(survey.files.clone()),
             Goal::ApplyPatch(patch) if patch.fixes.is_empty() => {
                 with_files(patch.apply(&survey.files)?)
             }
@@ -52,8 +56,13 @@ impl Pipeline<'_> {
         completed(survey, plan)
     }
 
-    /// With `fixes` made, and shown to have no mismatch by a second analysis.
-    pub(super) fn plan_with(&self, survey: &Survey, fixes: &[&'static Fix]) -> Result<Plan> {
+    /// With the fixes `asked` and those of the route made, and shown to have no mismatch by a second analysis.
+    pub(super) fn plan_with(
+        &self,
+        survey: &Survey,
+        route: &Route,
+        asked: &[&'static Fix],
+    ) -> Result<Plan> {
         let mut damage = survey.comparison.damage.iter();
         if let Some(first) = damage.next() {
             let mut error = Error::at_line(
@@ -67,8 +76,10 @@ impl Pipeline<'_> {
             }));
             return Err(error);
         }
-        let plan = completed(survey, mended(survey, fixes)?)?;
-        if plan.made.iter().all(|made| made.fix != NOEXCEPT.id) {
+        let plan = completed(survey, fixes::mended(survey, route, asked)?)?;
+        if survey.comparison.mismatches.is_empty()
+            || asked.iter().all(|fix| fix.occasion != Occasion::Basic)
+        {
             return Ok(plan);
         }
         let (_, left) = self.compare(survey, &plan.files)?;
@@ -88,59 +99,21 @@ impl Pipeline<'_> {
             None => Ok(plan),
         }
     }
-
-    /// A patch file may be for an older glibc. Where there is no C library, it is taken on trust.
-    pub(super) fn survey_after_patch(
-        &self,
-        survey: &Survey,
-        plan: &Plan,
-        job: Job,
-    ) -> Option<(Survey, Option<Error>)> {
-        if !matches!(job.goal, Goal::ApplyPatch(_)) || plan.state != State::Patched {
-            return None;
-        }
-        let (state, present) = super::mend::recorded(&plan.files).ok()?;
-        let patched = Survey {
-            files: plan.files.clone(),
-            state,
-            present,
-            ..survey.clone()
-        };
-        match self.compared(patched.clone(), job) {
-            Ok(after) => {
-                let cause = format!(
-                    "this patch is not enough: {} still clash",
-                    after.functions().join(", ")
-                );
-                let error = Error::in_file(
-                    &survey.toolkit.crt,
-                    cause,
-                    "plain `apply` adds what is missing",
-                );
-                let is_short = after.state == State::Mismatched;
-                Some((after, is_short.then_some(error)))
-            }
-            Err(error) => job
-                .request
-                .sysroot
-                .or(job.request.ccbin)
-                .map(|_| (patched, Some(error))),
-        }
-    }
 }
 
-/// Leaving NVIDIA's list of supported compilers takes the user's word.
-pub fn needed(survey: &Survey, allow_unsupported: bool, even_if_masked: bool) -> Vec<&'static Fix> {
-    let is_wanted = |fix: &&Fix| {
-        (fix.id != NEWER_GCC.id || allow_unsupported)
-            && (fix.id != NOEXCEPT.id || even_if_masked || survey.state != State::Masked)
-    };
-    survey
-        .needs
-        .iter()
-        .filter_map(|need| fixes::named(need.fix))
-        .filter(is_wanted)
-        .collect()
+/// The plan with its changes and its state worked out from its files.
+pub fn completed(survey: &Survey, plan: Plan) -> Result<Plan> {
+    let mut changes = edit::changes(&survey.files, &plan.files);
+    changes.extend(edit::additions(
+        survey.toolkit.prefix(),
+        &survey.added,
+        &plan.added,
+    ));
+    Ok(Plan {
+        changes,
+        state: Record::of(&plan.files, &plan.added)?.state,
+        ..plan
+    })
 }
 
 fn restored(file: &Header, force: bool, warnings: &mut Vec<String>) -> Result<Header> {

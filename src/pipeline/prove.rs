@@ -1,33 +1,38 @@
 //! The third stage: real nvcc judges a plan on a private twin, which no other build can see.
 
-use std::path::Path;
-
-use super::{Approved, Goal, Job, Pipeline, Stop, refused};
+use super::trials::{Results, Trial, refused_by_pytorch};
+use super::{Approved, Job, Pipeline, Stop, refused};
 use crate::edit::SPECIFIER;
-use crate::host::{Probe, Request, overlay};
+use crate::host::Request;
 use crate::interrupt::Scratch;
-use crate::model::{
-    Effect, Error, Machine, Outcome, Plan, Proof, Result, Setup, Survey, Toolkit, Trial,
-};
-use crate::{fixes, store};
+use crate::model::{Effect, Entry, Error, Input, Outcome, Plan, Proof, Result, Setup, Survey};
+use crate::store;
 
 impl Pipeline<'_> {
     /// A plan that nvcc rejects is still approved, unless the plan is to blame.
     pub(super) fn prove(&self, survey: Survey, plan: Plan, job: Job) -> Result<Approved, Stop> {
         if job.proof.is_none() {
-            return Ok(Approved {
-                survey,
-                plan,
-                proof: None,
-            });
+            return Ok(Approved::new(survey, plan, None));
         }
         (self.note)(&format!(
             "compiling a test kernel with {}",
             survey.toolkit.nvcc().display()
         ));
         let twin = private_twin(&survey, &plan).map_err(refused(&survey))?;
-        let compile = |twin: Option<&Scratch>| {
-            self.try_out(&survey.toolkit, twin.map(Scratch::path), job, Trial::Kernel)
+        let compile = |twin: Option<&Scratch>| -> Result<Proof> {
+            let (toolkit, trials) = (
+                &survey.toolkit,
+                vec![Trial::required("", job.request, Input::Kernel)],
+            );
+            Ok(self
+                .try_all(
+                    toolkit,
+                    &toolkit.nvcc(),
+                    twin.map(Scratch::path),
+                    trials,
+                    job,
+                )?
+                .proof)
         };
         let after = compile(twin.as_ref()).map_err(refused(&survey))?;
         if !after.passed
@@ -41,25 +46,17 @@ impl Pipeline<'_> {
             );
             return Err(Box::new(Outcome::Refused(survey, Some(after), error)));
         }
-        Ok(Approved {
-            survey,
-            plan,
-            proof: Some(after),
-        })
-    }
-
-    pub(super) fn try_out(
-        &self,
-        toolkit: &Toolkit,
-        twin: Option<&Path>,
-        job: Job,
-        trial: Trial,
-    ) -> Result<Proof> {
-        self.run_probe(probe(toolkit, job, trial), twin)
+        Ok(Approved::new(survey, plan, Some(after)))
     }
 
     /// For `doctor`: what a build in this shell would meet. `None` if there is no nvcc to run.
-    pub fn prove_setup(&self, setup: &Setup, job: Job) -> Result<Option<Proof>> {
+    /// `survey` is that of the set-up's first toolkit.
+    pub fn prove_setup(
+        &self,
+        setup: &Setup,
+        survey: Option<&Survey>,
+        job: Job,
+    ) -> Result<Option<Results>> {
         let Some(toolkit) = setup.toolkits.first().filter(|_| setup.is_live) else {
             return Ok(None);
         };
@@ -69,49 +66,24 @@ impl Pipeline<'_> {
             None => return Ok(None),
         };
         (self.note)(&format!("building a test program with {}", nvcc.display()));
-        let run = |request, trial| {
-            let nvcc = nvcc.clone();
-            self.run_probe(
-                Probe {
-                    nvcc,
-                    request,
-                    ..probe(toolkit, job, trial)
-                },
-                None,
-            )
-        };
-        // A sysroot may hold only headers.
-        let proof = run(
+        let mut trials = vec![Trial::required(
+            "as this shell would",
             Request {
                 sysroot: None,
                 ..job.request
             },
-            Trial::Program,
-        )?;
-        if proof.passed && job.request.sysroot.is_some() {
-            return run(job.request, Trial::Kernel).map(Some);
-        }
-        Ok(Some(proof))
-    }
-
-    fn run_probe(&self, probe: Probe, twin: Option<&Path>) -> Result<Proof> {
-        let mut proof = probe.run(&self.root, twin)?;
-        if !proof.passed {
-            let machine = Machine::survey(&self.root, std::slice::from_ref(probe.toolkit));
-            proof.findings = fixes::explain(&proof.output, machine).unwrap_or_default();
-        }
-        Ok(proof)
-    }
-}
-
-fn probe<'a>(toolkit: &'a Toolkit, job: Job<'a>, trial: Trial) -> Probe<'a> {
-    Probe {
-        toolkit,
-        nvcc: toolkit.nvcc(),
-        request: job.request,
-        trial,
-        limit: job.proof.unwrap_or_default(),
-        keeps_overlay: matches!(job.goal, Goal::Check) && overlay::in_force().is_some(),
+            Input::Program,
+        )];
+        trials.extend(Trial::with_sysroot(job.request));
+        let survey = survey.filter(|_| job.request.ccbin.is_none());
+        trials.extend(survey.iter().flat_map(|survey| {
+            Trial::of_builders(&survey.compilers, survey.compiler.as_ref(), job.request)
+        }));
+        let mut results = self.try_all(toolkit, &nvcc, None, trials, job)?;
+        results
+            .unreached
+            .extend(survey.and_then(|survey| refused_by_pytorch(&survey.compilers)));
+        Ok(Some(results))
     }
 }
 
@@ -122,7 +94,18 @@ pub fn private_twin(survey: &Survey, plan: &Plan) -> Result<Option<Scratch>> {
     }
     let folder = Scratch::new()
         .map_err(|error| Error::new(error, "set TMPDIR to a folder that you can write to"))?;
-    store::twin::make(folder.path(), survey, plan, None)?;
+    let has_scripts = !survey.layout.is_relocatable || plan.added.values().any(Entry::is_script);
+    if has_scripts && !store::can_run_from(folder.path()) {
+        let cause =
+            "this file system is mounted noexec, so a private copy of the toolkit cannot run here";
+        return Err(Error::in_file(
+            &std::env::temp_dir(),
+            cause,
+            "set TMPDIR to another folder",
+        ));
+    }
+    store::twin::make(folder.path(), survey, plan, None)
+        .map_err(|error| error.with_help("or set TMPDIR to another folder"))?;
     Ok(Some(folder))
 }
 

@@ -1,9 +1,10 @@
-//! Plans from a patch file that names fixes. Today's fixes are made, whichever release wrote it.
+//! Between plans and patch files. Where one names fixes, today's are made, whichever release wrote it.
 
-use super::mend::{as_shipped, completed, mended, rendered};
-use crate::edit::{Layers, PatchFile};
+use super::plan::completed;
+use super::{Job, Pipeline};
+use crate::edit::{self, History, Layers, PatchFile};
 use crate::fixes::{self, Fix};
-use crate::model::{Error, Header, Plan, Result, Survey};
+use crate::model::{CompilerFacts, Done, Effect, Error, Header, Plan, Result, State, Survey};
 
 /// A patch that has been checked against a toolkit.
 struct Replay {
@@ -63,7 +64,7 @@ impl Replay {
         let plan = completed(start, replay.plan(start)?)?;
         let ours = rendered(start, &plan)?;
         let is_migrated = !patch.has_checksums_of(&ours);
-        let made = plan.files[0].layers()?.block.sections;
+        let made = plan.manifest().layers()?.block.sections;
         let is_sound = match is_migrated {
             true => {
                 replay.results[0].block.sections.keys().eq(&patch.fixes)
@@ -87,10 +88,88 @@ impl Replay {
     fn plan(&self, survey: &Survey) -> Result<Plan> {
         let mut specified = survey.clone();
         for (file, result) in specified.files.iter_mut().zip(&self.results) {
-            if fixes::NOEXCEPT.files.contains(&file.name) {
+            if fixes::COMPARED_FILES.contains(&file.name) {
                 *file = file.with_specifiers_in_base(&result.offsets)?;
             }
         }
-        mended(&specified, &self.fixes)
+        fixes::mended(
+            &specified,
+            &fixes::route_with(survey, &self.fixes),
+            &self.fixes,
+        )
+    }
+}
+
+/// The toolkit as it came. A file that was edited after patching stays as it is.
+pub fn as_shipped(survey: &Survey) -> Result<Survey> {
+    let base = |file: &Header| {
+        let layers = file.layers()?;
+        Ok(if layers.history == History::Patched {
+            layers.base
+        } else {
+            file.clone()
+        })
+    };
+    Ok(Survey {
+        files: survey.files.iter().map(base).collect::<Result<_>>()?,
+        added: Default::default(),
+        present: Default::default(),
+        compilers: CompilerFacts::default(),
+        ..survey.clone()
+    })
+}
+
+/// The patch file for the changes from `survey` to `plan`.
+pub fn rendered(survey: &Survey, plan: &Plan) -> Result<Vec<u8>> {
+    let mut fixes = survey.present.clone();
+    fixes.extend(plan.manifest().layers()?.block.sections.into_keys());
+    Ok(edit::render(
+        &survey.toolkit,
+        &plan.changes,
+        &Vec::from_iter(fixes),
+    ))
+}
+
+impl Pipeline<'_> {
+    /// A patch file may be for an older glibc. Where there is no C library, it is taken on trust.
+    pub(super) fn checked_after_patch(&self, done: Done, patched: Survey, job: Job) -> Done {
+        let patched = Survey {
+            state: State::Patched,
+            ..patched
+        };
+        let after = match self.examined(patched, job) {
+            Ok(after) if after.state == State::Mismatched => after,
+            Ok(after) => {
+                return Done {
+                    needs: after.needs,
+                    ..done
+                };
+            }
+            Err(_) if job.request.sysroot.or(job.request.ccbin).is_none() => return done,
+            Err(error) => {
+                return Done {
+                    shortfall: Some(error),
+                    ..done
+                };
+            }
+        };
+        let cause = format!(
+            "this patch is not enough: {} still clash",
+            after.functions().join(", ")
+        );
+        Done {
+            shortfall: Some(Error::in_file(
+                &after.toolkit.crt,
+                cause,
+                "plain `apply` adds what is missing",
+            )),
+            effect: match done.effect {
+                Effect::Written(_) => Effect::Written(after.state),
+                effect => effect,
+            },
+            needs: after.needs.clone(),
+            survey: after,
+            ..done
+        }
     }
 }

@@ -1,67 +1,125 @@
 //! The first stage: what the toolkit holds, and what is wrong with it.
 
-use super::{Destination, Goal, Job, Pipeline, mend};
-use crate::analysis::side_by_side;
+use super::{Destination, Goal, Job, Pipeline};
 use crate::edit::History;
-use crate::fixes;
-use crate::host::overlay::{self, Origin};
-use crate::host::{layout, libc, limit};
-use crate::model::{Comparison, Damage, Header, LibcUsed, Result, Site, State, Survey, Toolkit};
+use crate::fixes::{self, Record, route};
+use crate::host::origin::{Origin, inner_overlay};
+use crate::host::{Request, environment, facts, layout, libc};
+use crate::model::{
+    Comparison, Compiler, CompilerFacts, Damage, Header, LibcUsed, Result, Route, Site, State,
+    Survey, Toolkit,
+};
 
 impl Pipeline<'_> {
     pub(super) fn survey(&self, toolkit: &Toolkit, job: Job) -> Result<Survey> {
-        let stored = toolkit.read_files(&self.root, fixes::files())?;
-        let files = Vec::from_iter(stored.iter().map(|file| file.without_link_stamp().0));
-        let (state, present) = mend::recorded(&files)?;
-        let recorded = Survey {
-            toolkit: toolkit.clone(),
-            files,
-            present,
-            state,
-            ..Survey::default()
-        };
+        let recorded = self.recorded(toolkit, job.destination)?;
         match job.goal {
-            Goal::Check => self.as_this_shell_sees_it(self.compared(recorded, job)?),
-            Goal::Mend { .. } | Goal::Build { .. } => self.compared(recorded, job),
-            _ => {
-                let (layout, added) = layout::survey(
-                    &self.root,
-                    toolkit,
-                    &recorded.manifest().layers()?.block.added,
-                );
-                Ok(Survey {
-                    layout,
-                    added,
-                    ..recorded
-                })
-            }
+            Goal::Check => self.as_this_shell_sees_it(self.examined(recorded, job)?),
+            Goal::Mend { .. } | Goal::Build { .. } => self.examined(recorded, job),
+            _ => Ok(recorded),
         }
     }
 
-    /// With all that the fixes need to know, and what they make of it.
-    pub(super) fn compared(&self, survey: Survey, job: Job) -> Result<Survey> {
-        let (root, toolkit, request) = (&self.root, survey.toolkit.clone(), job.request);
-        let recorded = survey.manifest().layers()?.block.added;
-        // The headers take far longer than these, so they do not wait for them.
-        let surroundings = || {
-            (
-                layout::survey(root, &toolkit, &recorded),
-                limit::compiler(root, &toolkit, request),
-            )
+    /// As far as the toolkit's own files tell.
+    fn recorded(&self, toolkit: &Toolkit, destination: Destination) -> Result<Survey> {
+        let stored = toolkit.read_files(&self.root, fixes::files())?;
+        let files = Vec::from_iter(stored.iter().map(|file| file.without_link_stamp().0));
+        let read = Survey {
+            toolkit: toolkit.clone(),
+            files,
+            ..Survey::default()
         };
-        let (((layout, added), compiler), survey) =
-            side_by_side(surroundings, || self.with_clashes(survey, job));
-        let mut survey = Survey {
+        let (layout, mut added) =
+            layout::survey(&self.root, toolkit, &read.manifest().layers()?.block.added);
+        // A twin that is made again keeps the user's consent and choice.
+        if let (Destination::Twin(twin), Some(own)) = (destination, &layout.own_folder) {
+            for prefix in [twin.join(inner_overlay()).join("added"), twin.into()] {
+                added.extend(layout::marked_files(&self.root, &prefix, own));
+            }
+        }
+        let Record {
+            state,
+            present,
+            choice,
+            is_bridged,
+        } = Record::of(&read.files, &added)?;
+        let compilers = CompilerFacts {
+            choice,
+            is_bridged,
+            can_choose: layout.own_folder.is_some(),
+            ..CompilerFacts::default()
+        };
+        Ok(Survey {
             layout,
             added,
-            compiler,
-            ..survey?
+            present,
+            state,
+            compilers,
+            ..read
+        })
+    }
+
+    /// With the machine's compilers, and compared with the C library that nvcc uses now.
+    pub(super) fn examined(&self, recorded: Survey, job: Job) -> Result<Survey> {
+        let compilers = facts::gather(
+            &self.root,
+            &recorded.toolkit,
+            job.request,
+            recorded.compilers.clone(),
+        );
+        let present = route::present(&compilers);
+        let named = compilers.requested.as_ref().or(compilers.in_shell.as_ref());
+        let compiler = named.or(present.compiler.as_ref()).cloned();
+        self.on_route(
+            Survey {
+                compilers,
+                compiler,
+                ..recorded
+            },
+            &present,
+            job,
+        )
+    }
+
+    /// Compared with the C library that nvcc uses on that route.
+    pub(super) fn on_route(&self, survey: Survey, route: &Route, job: Job) -> Result<Survey> {
+        let is_another = |compiler: &&Compiler| {
+            survey
+                .compilers
+                .default
+                .as_ref()
+                .is_none_or(|default| default.chosen != compiler.chosen)
         };
+        let default = route
+            .compiler
+            .as_ref()
+            .filter(is_another)
+            .map(|compiler| &compiler.chosen);
+        let request = Request {
+            default,
+            ..job.request
+        };
+        let state = Record::of(&survey.files, &survey.added)?.state;
+        let mut survey = self.with_clashes(
+            Survey {
+                state,
+                warnings: Vec::new(),
+                ..survey
+            },
+            Job { request, ..job },
+        )?;
         survey.has_vector_types = survey
             .libcs
             .iter()
-            .any(|libc| libc::has_vector_types(root, libc));
-        survey.needs = fixes::needs(&survey);
+            .any(|libc| libc::has_vector_types(&self.root, libc));
+        survey.needs = fixes::needs(&survey, &[]);
+        let is_outdated = survey.needs.iter().any(|need| need.is_outdated);
+        if is_outdated
+            && matches!(survey.state, State::Patched | State::Masked)
+            && !matches!(job.destination, Destination::Twin(_))
+        {
+            survey.state = State::Outdated;
+        }
         Ok(survey)
     }
 
@@ -116,7 +174,12 @@ impl Pipeline<'_> {
         files: &[Header],
     ) -> Result<(Vec<LibcUsed>, Comparison)> {
         let (mut libcs, mut merged) = (survey.libcs.clone(), Comparison::default());
-        let headers = fixes::NOEXCEPT.among(files);
+        let headers = Vec::from_iter(
+            files
+                .iter()
+                .filter(|file| fixes::COMPARED_FILES.contains(&file.name))
+                .cloned(),
+        );
         for libc in &mut libcs {
             let (version, comparison) =
                 self.analyst
@@ -139,11 +202,22 @@ impl Pipeline<'_> {
                 older glibc; `apply` mends that";
             survey.warnings.push(warning.to_owned());
         }
-        if self.root.is_live
-            && Origin::read(toolkit.prefix()).is_some_and(|origin| !origin.is_current())
-        {
+        if !self.root.is_live {
+            return Ok(survey);
+        }
+        let twin = toolkit
+            .twin
+            .as_ref()
+            .and_then(|folder| Some((folder, Origin::read(folder)?)));
+        survey.staleness = twin
+            .as_ref()
+            .and_then(|(folder, origin)| origin.staleness(&self.root, folder));
+        let within_twin = twin.map(|(folder, _)| folder.join(inner_overlay()).join("include"));
+        if survey.staleness.is_some() {
             survey.state = State::Stale;
-        } else if let Some(folder) = overlay::in_force().filter(|_| self.root.is_live) {
+        } else if let Some(folder) =
+            environment::overlay_in_force().or(within_twin.filter(|folder| folder.exists()))
+        {
             let origin = Origin::read(&folder)
                 .filter(|origin| origin.include_dir == toolkit.include_dir && origin.is_current());
             let overlaid =
@@ -153,14 +227,10 @@ impl Pipeline<'_> {
                 && self
                     .compare(&survey, &files)
                     .is_ok_and(|(_, left)| left.mismatches.is_empty());
-            let made = origin.unwrap_or_default().fixes;
-            fixes::strike_off(
-                &mut survey,
-                &Vec::from_iter(made.iter().map(String::as_str)),
-            );
+            survey.needs = fixes::needs(&survey, &origin.unwrap_or_default().fixes);
             survey.state = match survey.state {
                 _ if !is_enough => State::Shadowed,
-                State::Mismatched | State::Masked => State::Overlaid,
+                State::Mismatched | State::Masked | State::Outdated => State::Overlaid,
                 state => state,
             };
         }

@@ -53,6 +53,8 @@ forms! {
         needs: Vec<model::Need>,
         /// Those that the command made, or in a dry run would make.
         fixes: Vec<model::Made>,
+        /// From fix: the kinds of build that still fail, although plain nvcc works.
+        unreached: Vec<Unreached>,
         /// The folder that fix --into made a twin.
         twin: Option<String>,
         patch: Option<String>,
@@ -62,6 +64,7 @@ forms! {
         /// What the report suggests running next.
         commands: Vec<String>,
     }
+    struct Unreached { builds: String, reason: String }
     struct Libc { header: String, version: Option<String> }
     struct Site { file: String, line: usize }
     struct Mismatch {
@@ -106,6 +109,7 @@ forms! {
         mpif90: Option<Mpi>,
         pytorch: Option<PyTorch>,
         verification: Option<Verification>,
+        unreached: Vec<Unreached>,
     }
     struct PyTorch { path: String, cuda_version: String }
     struct Nvcc { path: String, real_path: String, version: Option<String> }
@@ -182,9 +186,8 @@ pub fn toolkit(model::Verdict { outcome, next }: &model::Verdict) -> Toolkit {
             cause: damage.cause,
             remedy: damage.remedy,
         }),
-        needs: survey
-            .map(|survey| survey.needs.clone())
-            .unwrap_or_default(),
+        needs: outcome.needs().to_vec(),
+        unreached: list(outcome.unreached(), unreached),
         fixes: outcome.made().to_vec(),
         twin: match outcome.effect() {
             model::Effect::Twin(folder, _) => Some(path(folder)),
@@ -198,11 +201,16 @@ pub fn toolkit(model::Verdict { outcome, next }: &model::Verdict) -> Toolkit {
             rolled_back: matches!(outcome, model::Outcome::Refused(..)),
             ..verification(proof)
         }),
-        warnings: survey
-            .map(|survey| survey.warnings.clone())
-            .unwrap_or_default(),
+        warnings: outcome.warnings().to_vec(),
         error: outcome.error().map(error),
         commands: commands(next),
+    }
+}
+
+fn unreached(kind: &model::Unreached) -> Unreached {
+    Unreached {
+        builds: kind.builds(),
+        reason: kind.reason(),
     }
 }
 
@@ -271,6 +279,7 @@ pub fn setup(setup: &model::Setup) -> Setup {
             cuda_version: release(pytorch.release),
         }),
         verification: setup.proof.as_ref().map(verification),
+        unreached: list(&setup.unreached, unreached),
         mpif90: setup.mpi_fortran.clone().map(|(wrapper, compiler)| Mpi {
             path: path(&wrapper),
             compiler,

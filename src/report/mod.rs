@@ -14,6 +14,7 @@ use std::io::{self, IsTerminal, Write};
 use anstream::{AutoStream, ColorChoice};
 
 use crate::cli::{Options, Shell};
+use crate::host::environment::Variables;
 use crate::model::{Advice, Effect, Error, Evidence, Finding, Setup, Status, Verdict};
 use page::Page;
 
@@ -147,11 +148,16 @@ impl Reporter {
     }
 
     /// `doctor`'s last line. `next` is the first step to take, if anything is wrong.
-    pub fn conclusion(&self, setup: &Setup, next: Option<Advice>) {
+    pub fn conclusion(&self, setup: &Setup, cures: &[Advice], next: Option<Advice>) {
         let is_ready = next.is_none() && setup.proof.is_some();
         self.amend(|document| document.ready = Some(is_ready));
         if !self.quiet || next.is_some() {
-            self.result(setup::conclude(&mut self.new_paragraph(), setup, next));
+            self.result(setup::conclude(
+                &mut self.new_paragraph(),
+                setup,
+                cures,
+                next,
+            ));
         }
     }
 
@@ -173,11 +179,7 @@ impl Reporter {
     }
 
     /// Prints what sets these variables in `shell`, or unsets those that have no value.
-    pub fn environment(
-        &self,
-        variables: &[(&'static str, Option<OsString>)],
-        shell: Option<Shell>,
-    ) {
+    pub fn environment(&self, variables: &Variables, shell: Option<Shell>) {
         let text =
             |value: &Option<OsString>| value.as_ref().map(|value| value.to_string_lossy().into());
         let pairs = variables.iter().map(|(name, value)| (*name, text(value)));

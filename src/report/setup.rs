@@ -106,11 +106,19 @@ pub fn describe(setup: &Setup, checked: &[Verdict]) -> Page {
     page
 }
 
-pub fn conclude<'a>(page: &'a mut Page, setup: &Setup, next: Option<Advice>) -> &'a Page {
+pub fn conclude<'a>(
+    page: &'a mut Page,
+    setup: &Setup,
+    cures: &[Advice],
+    next: Option<Advice>,
+) -> &'a Page {
     match (next, &setup.proof) {
         (Some(next), _) => page.labelled(NOTE, "next", &next.command.unwrap_or(next.advice)),
         (None, Some(proof)) => {
-            let text = format!("{} compiles and links a test program", proof.nvcc.display());
+            super::toolkit::unreached(page, &setup.unreached);
+            let reach = if setup.unreached.is_empty() { "" } else { ", but not for the builds named above" };
+            let text = format!("{} compiles and links a test program{reach}", proof.nvcc.display());
+            page.briefly(cures);
             page.labelled(GOOD, "ready", &text)
         }
         (None, None) => page.labelled(NOTE, "next", "the headers show no fault, but nvcc was not run; run `cuda-hdrfix doctor` inside that system"),

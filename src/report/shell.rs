@@ -1,12 +1,12 @@
 //! Setting variables in each shell's language.
 
-use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 
 use crate::cli::Shell;
+use crate::host::environment::Variables;
 
 /// A variable with no value is unset.
-pub fn script(shell: Shell, variables: &[(&str, Option<OsString>)]) -> Vec<u8> {
+pub fn script(shell: Shell, variables: &Variables) -> Vec<u8> {
     let mut script = Vec::from(if matches!(shell, Shell::Modulefile) {
         "#%Module\n"
     } else {

@@ -4,9 +4,9 @@ use anstyle::Style;
 
 use super::findings;
 use super::page::{BAD, GOOD, NOTE, Page, STRONG, WARNING};
-use crate::fixes::{FIXES, NOEXCEPT};
+use crate::fixes::{self, FIXES, Occasion};
 use crate::model::{
-    Advice, Comparison, Effect, Finding, Mismatch, Outcome, State, Survey, Trial, Verdict,
+    Advice, Comparison, Effect, Input, Mismatch, Outcome, State, Survey, Unreached, Verdict,
 };
 use crate::text::counted;
 
@@ -42,6 +42,7 @@ pub fn describe(page: &mut Page, Verdict { outcome, next }: &Verdict, verbose: b
     }
     if outcome.error().is_none() {
         proof(page, outcome);
+        unreached(page, outcome.unreached());
         if let Some(text) = obstacles(outcome) {
             page.labelled(WARNING, "warning", &text);
         }
@@ -52,22 +53,32 @@ pub fn describe(page: &mut Page, Verdict { outcome, next }: &Verdict, verbose: b
 /// The specifiers alone are told by naming their functions.
 fn lists_fixes(outcome: &Outcome) -> bool {
     is_proved(outcome) && !outcome.made().is_empty()
-        || outcome.made().iter().any(|made| made.fix != NOEXCEPT.id)
+        || outcome.made().iter().any(|made| !is_basic(made.fix))
+}
+
+fn is_basic(id: &str) -> bool {
+    fixes::made_on(Occasion::Basic).any(|fix| fix.id == id)
+}
+
+pub fn unreached(page: &mut Page, kinds: &[Unreached]) {
+    for kind in kinds {
+        page.labelled(
+            WARNING,
+            "not reached",
+            &format!("{}, because {}", kind.builds(), kind.reason()),
+        );
+    }
 }
 
 fn is_proved(outcome: &Outcome) -> bool {
     outcome
         .proof()
-        .is_some_and(|proof| proof.passed && proof.trial == Trial::Program)
+        .is_some_and(|proof| proof.passed && proof.input == Input::Program)
 }
 
 /// Why nvcc fails even with headers that agree with the C library.
 fn obstacles(outcome: &Outcome) -> Option<String> {
-    let needs = outcome
-        .survey()?
-        .needs
-        .iter()
-        .filter(|need| need.fix != NOEXCEPT.id);
+    let needs = outcome.needs().iter().filter(|need| !need.is_basic);
     let reasons: Vec<&str> = needs.map(|need| need.reason.as_str()).collect();
     let is_told = matches!(outcome.effect(), Effect::Generated(..)) || reasons.is_empty();
     (!is_told).then(|| format!("nvcc will still fail: {}", reasons.join("; ")))
@@ -86,6 +97,12 @@ pub fn one_line(page: &mut Page, outcome: &Outcome) {
     });
     let obstacles = obstacles(outcome)
         .filter(|_| outcome.error().is_none())
+        .or_else(|| {
+            Some(format!(
+                "not reached: {}",
+                outcome.unreached().first()?.builds()
+            ))
+        })
         .map(|text| format!("; {text}"))
         .unwrap_or_default();
     page.labelled(
@@ -154,7 +171,7 @@ fn fix_ids(outcome: &Outcome) -> String {
 /// Warnings and the error, if any.
 pub fn trouble(Verdict { outcome, next }: &Verdict) -> Page {
     let mut page = Page::default();
-    for warning in outcome.survey().iter().flat_map(|survey| &survey.warnings) {
+    for warning in outcome.warnings() {
         page.labelled(WARNING, "warning", warning);
     }
     if let Some(error) = outcome.error() {
@@ -248,10 +265,13 @@ fn summary(outcome: &Outcome) -> Option<(Style, String, String)> {
             },
             listed,
         ),
+        Effect::Nothing if is_proved(outcome) && !outcome.unreached().is_empty() => {
+            (NOTE, "unchanged", "plain nvcc needs no change".to_owned())
+        }
         Effect::Nothing if is_proved(outcome) => {
             (GOOD, "ready", "nothing needs changing".to_owned())
         }
-        Effect::Written(State::Unpatched) if survey?.warnings.is_empty() => (
+        Effect::Written(State::Unpatched) if outcome.warnings().is_empty() => (
             GOOD,
             "reverted",
             "the files have their earlier bytes again, confirmed by checksum".to_owned(),
@@ -278,6 +298,9 @@ fn summary(outcome: &Outcome) -> Option<(Style, String, String)> {
                 && matches!(outcome.state(), State::Compatible | State::Patched)
             {
                 text = "the headers agree with the C library".to_owned();
+            }
+            if let Some(staleness) = survey.and_then(|survey| survey.staleness.clone()) {
+                text = staleness;
             }
             let edit = survey
                 .filter(|survey| survey.state == State::Mismatched)
@@ -315,9 +338,10 @@ fn meaning(state: State, functions: &[&str]) -> (Style, String) {
             BAD,
             "inserting cannot mend these headers, so apply will not touch them",
         ),
-        State::Stale => (
+        State::Stale => (BAD, "the toolkit that this twin was made from has changed"),
+        State::Outdated => (
             BAD,
-            "the toolkit that this twin was made from has been upgraded",
+            "its fixes are out of date, or an upgrade has erased part of them",
         ),
         State::Skipped => (NOTE, "there are no C library headers to compare with"),
         State::Unknown => (BAD, "could not be read"),
@@ -327,8 +351,12 @@ fn meaning(state: State, functions: &[&str]) -> (Style, String) {
 
 fn proof(page: &mut Page, outcome: &Outcome) {
     let Some(proof) = outcome.proof() else { return };
-    let (success, failure) = match proof.trial {
-        Trial::Kernel => (
+    let (success, failure) = match proof.input {
+        Input::Types => (
+            "the compilers agree on the standard types",
+            "the compilers disagree on the standard types",
+        ),
+        Input::Kernel => (
             "nvcc compiles a test kernel",
             "nvcc fails to compile a test kernel",
         ),
@@ -343,14 +371,8 @@ fn proof(page: &mut Page, outcome: &Outcome) {
     }
     page.labelled(BAD, "not verified", failure);
     // A finding's advice would be the very command that has just failed.
-    let is_ours = |finding: &Finding| {
-        FIXES
-            .iter()
-            .flat_map(|fix| fix.rules)
-            .any(|rule| rule.id == finding.id)
-    };
     if proof.findings.is_empty()
-        || matches!(outcome, Outcome::Refused(..)) && proof.findings.iter().any(is_ours)
+        || matches!(outcome, Outcome::Refused(..)) && proof.findings.iter().any(fixes::is_curable)
     {
         let lines = proof.output.lines().filter(|line| !line.trim().is_empty());
         for line in lines.take(QUOTED_LINES) {

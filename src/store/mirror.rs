@@ -3,7 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::fixes::{Occasion, Record, made_on};
 use crate::host::nvcc_flags::is_shell_syntax;
+use crate::host::origin::Origin;
 use crate::model::{Entry, Error, Plan, Release, Result, Toolkit, Tree};
 
 /// That of the nvcc which a copy of the headers is for, with its build number, as far as they are known.
@@ -50,6 +52,18 @@ pub fn entries(folder: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
     Ok(theirs
         .map(|entry| (entry.file_name().into(), entry.path()))
         .collect())
+}
+
+/// The record of a stand-in that carries out `plan`, and holds `names`.
+pub fn origin(toolkit: &Toolkit, plan: &Plan, names: Vec<PathBuf>) -> Result<Origin> {
+    let mut fixes = Record::of(&plan.files, &plan.added)?.present;
+    fixes.extend(
+        plan.made
+            .iter()
+            .map(|made| made.fix.to_owned())
+            .filter(|id| made_on(Occasion::Basic).any(|fix| fix.id == id)),
+    );
+    Ok(Origin::of(toolkit, Vec::from_iter(fixes), names))
 }
 
 fn unreadable(error: io::Error) -> Error {

@@ -19,7 +19,18 @@ use crate::model::{Error, ErrorKind, Result};
 pub use replace::{remove_leftovers, replace};
 
 pub fn is_writable(folder: &Path) -> bool {
-    rustix::fs::access(folder, rustix::fs::Access::WRITE_OK).is_ok()
+    expect_writable(folder).is_ok()
+}
+
+pub fn can_run_from(folder: &Path) -> bool {
+    !rustix::fs::statvfs(folder)
+        .is_ok_and(|disk| disk.f_flag.contains(rustix::fs::StatVfsMountFlags::NOEXEC))
+}
+
+/// The error that writing to `folder` would give for want of permission.
+pub fn expect_writable(folder: &Path) -> Result<()> {
+    rustix::fs::access(folder, rustix::fs::Access::WRITE_OK)
+        .map_err(|errno| write_error(folder, &errno.into()))
 }
 
 /// Removes the folder for added files once the last of them is gone.

@@ -11,27 +11,60 @@ use std::path::{Path, PathBuf};
 
 use super::mirror::{self, ENTRY_HEADER, NvccRelease};
 use super::{tree, write_error};
+use crate::fixes::settings::overlay_flags;
 use crate::host::nvcc_flags::{OVERLAY_PREFIX, with_path};
-use crate::host::overlay::{ORIGIN, Origin};
+use crate::host::origin::ORIGIN;
 use crate::host::variable;
 use crate::model::{Entry, Error, Overlay, Plan, Result, Setting, Toolkit, Tree};
 
-/// What is known of the toolkit's nvcc.
-pub struct Driver {
+/// Within an overlay: the one compiler of a whole build.
+const COMPILER_FOLDER: &str = "compiler";
+
+/// What an overlay holds besides the plan's headers.
+#[derive(Default)]
+pub struct Extras {
     pub release: NvccRelease,
-    pub reads_ccbin_variable: bool,
+    /// The scripts of a whole build's compiler.
+    pub compiler: Option<Tree>,
+    /// nvcc does not go by PATH for its default, so it must be told of them.
+    pub needs_ccbin: bool,
 }
 
 /// Made in the user's cache or, failing that, among the temporary files.
-pub fn cached(toolkit: &Toolkit, plan: &Plan, driver: &Driver) -> Result<Overlay> {
+pub fn cached(toolkit: &Toolkit, plan: &Plan, extras: Extras) -> Result<Overlay> {
     let complaint = "NVCC_PREPEND_FLAGS holds the fixed headers of CUDA RELEASE, and this nvcc is another \
         release. Use cuda-hdrfix exec or env again, with --cuda naming this nvcc.";
-    let tree = describe(toolkit, plan, driver.release, complaint)?;
+    let has_headers = !plan.changes.is_empty();
+    let mut tree = if has_headers {
+        describe(toolkit, plan, extras.release, complaint)?
+    } else {
+        Tree::new()
+    };
+    tree.extend(
+        extras
+            .compiler
+            .iter()
+            .flatten()
+            .map(|(name, entry)| (Path::new(COMPILER_FOLDER).join(name), entry.clone())),
+    );
     let name = format!("{OVERLAY_PREFIX}{:.24}", tree::checksum(&tree));
     let fill = |cache: &Path| {
         let (folder, mut tree) = (cache.join(&name), tree.clone());
         mirror::expect_fit_for_nvcc(&folder)?;
-        let overlay = settle(&folder, &mut tree, plan, driver.reads_ccbin_variable);
+        let compiler_folder = extras
+            .compiler
+            .as_ref()
+            .map(|_| folder.join(COMPILER_FOLDER));
+        let mut flags = match has_headers {
+            true => flags(&folder, &plan.settings),
+            false => Default::default(),
+        };
+        let ccbin = compiler_folder.as_ref().filter(|_| extras.needs_ccbin);
+        flags[0].extend(ccbin.map(|compiler| ccbin_flag(&folder, &mut tree, compiler)));
+        let overlay = Overlay {
+            flags: flags.map(|words| words.join(" ".as_ref())),
+            compiler_folder,
+        };
         tree::fill(&folder, &tree).map(|_| overlay)
     };
     let configured = variable("XDG_CACHE_HOME")
@@ -88,61 +121,53 @@ pub(super) fn describe(
         file => (name.clone(), file.clone()),
     });
     tree.extend(added.map(within("added")));
-    let entry = format!(
-        "{}#else\n/* A project may have silenced the toolkit's warnings with -isystem. */\n\
-         #pragma GCC system_header\n#include \"../mirror/{ENTRY_HEADER}\"\n#endif\n",
-        mirror::release_guard(release, complaint),
-    );
+    let original = toolkit.include_dir.join(ENTRY_HEADER);
+    let (before, after) = include_str!("overlay_entry.h")
+        .split_once("@ORIGINAL@")
+        .unwrap_or_default();
+    let guard = mirror::release_guard(release, complaint) + "#else\n";
+    let entry = [
+        guard.as_bytes(),
+        before.as_bytes(),
+        original.as_os_str().as_encoded_bytes(),
+        after.as_bytes(),
+        b"#endif\n",
+    ]
+    .concat();
+    let fallback = format!("#pragma GCC system_header\n#include \"../mirror/{ENTRY_HEADER}\"\n");
+    tree.insert(Path::new("last").join(ENTRY_HEADER), Entry::text(fallback));
     let offered = [
         (ENTRY_HEADER.into(), Entry::text(entry)),
         ("crt".into(), Entry::Link("../mirror/crt".into())),
         (
             ORIGIN.into(),
-            Entry::text(Origin::of(toolkit, &plan.made, Vec::new()).to_bytes()),
+            Entry::text(mirror::origin(toolkit, plan, Vec::new())?.to_bytes()),
         ),
     ];
     tree.extend(offered.map(within("include")));
     Ok(tree)
 }
 
-/// How nvcc is shown the overlay in `folder`. Each flag is one word that names that folder, by
-/// which a later run knows it.
-pub(super) fn settle(
-    folder: &Path,
-    tree: &mut Tree,
-    plan: &Plan,
-    reads_ccbin_variable: bool,
-) -> Overlay {
-    let (mut flags, mut compiler_folder) = (vec![with_path("-I", &folder.join("include"))], None);
-    let joined = |start: &str, middle: &OsStr, end: &str| -> OsString {
-        [start.as_ref(), middle, end.as_ref()].join(OsStr::new(""))
+/// How nvcc is shown the overlay in `folder`: the flags before a build's own, and those after. Each
+/// is one word that names that folder, by which a later run knows it.
+pub(super) fn flags(folder: &Path, settings: &[Setting]) -> [Vec<OsString>; 2] {
+    let mut first = vec![with_path("-I", &folder.join("include"))];
+    first.extend(
+        settings
+            .iter()
+            .flat_map(|setting| overlay_flags(setting, &folder.join("added"))),
+    );
+    [first, vec![with_path("-I", &folder.join("last"))]]
+}
+
+/// Only in an options file can -ccbin have a space in it.
+pub(super) fn ccbin_flag(folder: &Path, tree: &mut Tree, compiler: &Path) -> OsString {
+    let quoted = |start: &str, path: &Path| {
+        [start.as_ref(), path.as_os_str(), "\"".as_ref()].join(OsStr::new(""))
     };
-    for setting in &plan.settings {
-        let added = |name| folder.join("added").join(name);
-        match setting {
-            Setting::LibraryFolder(name) => flags.push(with_path("-L", &added(name))),
-            Setting::SpecFile(name) => flags.push(joined(
-                "",
-                &with_path("-specs=", &added(name)),
-                ",-Wno-unused-command-line-argument",
-            )),
-            Setting::CompilerFolder(name) if reads_ccbin_variable => {
-                compiler_folder = Some(added(name))
-            }
-            // Only in an options file can -ccbin have a space in it.
-            Setting::CompilerFolder(name) => {
-                tree.insert(
-                    "options".into(),
-                    Entry::text(
-                        joined("-ccbin \"", added(name).as_ref(), "\"\n").into_encoded_bytes(),
-                    ),
-                );
-                flags.push(joined("-optf=\"", folder.join("options").as_ref(), "\""));
-            }
-        }
-    }
-    Overlay {
-        flags: flags.join(OsStr::new(" ")),
-        compiler_folder,
-    }
+    tree.insert(
+        "options".into(),
+        Entry::text(quoted("-ccbin \"", compiler).into_encoded_bytes()),
+    );
+    quoted("-optf=\"", &folder.join("options"))
 }

@@ -9,8 +9,9 @@ use std::path::{Component, Path, PathBuf};
 
 use super::mirror::{self, ENTRY_HEADER, NvccRelease};
 use super::{Lock, overlay, tree, write_error};
-use crate::host::nvcc_flags::{OVERLAY_PREFIX, VARIABLE};
-use crate::host::overlay::{ORIGIN, Origin};
+use crate::fixes::consent_for;
+use crate::host::nvcc_flags::{APPENDED, VARIABLE};
+use crate::host::origin::{ORIGIN, Origin, inner_overlay};
 use crate::model::{Entry, Error, Plan, Result, Survey, Toolkit, Tree};
 use crate::text::quote;
 
@@ -44,7 +45,9 @@ pub fn make(folder: &Path, survey: &Survey, plan: &Plan, release: NvccRelease) -
         .into_iter()
         .collect();
     let is_ours = |name: &Path| {
-        name.ancestors().any(|part| earlier.contains(part))
+        // `apply` may have added files since.
+        survey.added.contains_key(name)
+            || name.ancestors().any(|part| earlier.contains(part))
             || earlier.iter().any(|inner| inner.starts_with(name))
     };
     if let Some(name) = tree
@@ -58,27 +61,34 @@ pub fn make(folder: &Path, survey: &Survey, plan: &Plan, release: NvccRelease) -
             "move it away, then run the command again",
         ));
     }
-    let origin = |names| {
-        Tree::from([(
+    let origin = |names| -> Result<Tree> {
+        let record = mirror::origin(&survey.toolkit, plan, names)?;
+        Ok(Tree::from([(
             ORIGIN.into(),
-            Entry::text(Origin::of(&survey.toolkit, &plan.made, names).to_bytes()),
-        )])
+            Entry::text(record.to_bytes()),
+        )]))
     };
     let names: Vec<PathBuf> = tree.keys().cloned().collect();
     let obsolete: Vec<&PathBuf> = earlier
         .iter()
+        .chain(
+            survey
+                .added
+                .keys()
+                .filter(|name| !earlier.contains(*name) && folder.join(name).is_file()),
+        )
         .filter(|name| !tree.contains_key(*name))
         .collect();
 
     // The list of names is always ahead of the folder, so a killed run can be finished.
     let mut has_written = tree::fill(
         folder,
-        &origin(names.iter().chain(obsolete.clone()).cloned().collect()),
+        &origin(names.iter().chain(obsolete.clone()).cloned().collect())?,
     )
     .map_err(failed)?;
     obsolete.into_iter().for_each(|name| remove(folder, name));
     has_written |= tree::fill(folder, &tree).map_err(failed)?;
-    Ok(tree::fill(folder, &origin(names)).map_err(failed)? || has_written)
+    Ok(tree::fill(folder, &origin(names)?).map_err(failed)? || has_written)
 }
 
 /// With the folders that this leaves empty. It never goes through a link, which leads to the toolkit.
@@ -104,17 +114,18 @@ fn describe(folder: &Path, survey: &Survey, plan: &Plan, release: NvccRelease) -
     let toolkit = &survey.toolkit;
     let complaint = format!(
         "this twin was made from CUDA RELEASE, which has been upgraded since. Run: cuda-hdrfix fix{} --cuda {} --into {}",
-        if plan.added.keys().any(|name| name.ends_with("specs")) {
-            " --allow-unsupported-compiler"
-        } else {
-            ""
-        },
+        consent_for(
+            mirror::origin(toolkit, plan, Vec::new())?
+                .fixes
+                .iter()
+                .map(String::as_str)
+        ),
         quote(toolkit.prefix()),
         quote(folder),
     );
     let mut own = match survey.layout.is_relocatable {
         true => own_files(toolkit, plan, release, &complaint)?,
-        false => wrapper(folder, toolkit, plan, release, &complaint)?,
+        false => wrapper(folder, survey, plan, release, &complaint)?,
     };
     let folders: BTreeSet<PathBuf> = own
         .keys()
@@ -186,34 +197,66 @@ fn own_files(
     Ok(headers.chain(files).chain(plan.added.clone()).collect())
 }
 
-/// Debian's and Nix's nvcc go to fixed places whatever they are called by. Their twin has an
-/// overlay, and a script that shows it to them.
+/// Debian's and Nix's nvcc go to fixed places for the headers, whatever they are called by. Their twin
+/// has an overlay, and a script that shows it to them. Debian's also gets a profile of its own.
 fn wrapper(
     folder: &Path,
-    toolkit: &Toolkit,
+    survey: &Survey,
     plan: &Plan,
     release: NvccRelease,
     complaint: &str,
 ) -> Result<Tree> {
-    let within = PathBuf::from(format!("{OVERLAY_PREFIX}twin"));
+    let (toolkit, within) = (&survey.toolkit, inner_overlay());
+    let (place, real_nvcc) = (folder.join(&within), survey.layout.real_nvcc.as_ref());
     let mut inner = overlay::describe(toolkit, plan, release, complaint)?;
-    let flags = overlay::settle(&folder.join(&within), &mut inner, plan, false).flags;
+    let mut flags = overlay::flags(
+        &place,
+        if real_nvcc.is_some() {
+            &[]
+        } else {
+            &plan.settings
+        },
+    );
+    let mut tree = Tree::new();
+    if real_nvcc.is_some() {
+        let profiles = plan
+            .files
+            .iter()
+            .filter(|file| !file.path.starts_with(&toolkit.crt));
+        tree.extend(profiles.map(|file| {
+            (
+                toolkit.relative(&file.path),
+                Entry::File(file.bytes.clone()),
+            )
+        }));
+        tree.extend(plan.added.clone());
+    } else if let Some(choice) = &plan.route.choice {
+        flags[0].push(overlay::ccbin_flag(&place, &mut inner, &choice.program));
+    }
     let quoted = |text: &std::ffi::OsStr| {
         shlex::bytes::try_quote(text.as_bytes())
             .unwrap_or_default()
             .into_owned()
     };
+    let [first, last] = flags.map(|words| quoted(&words.join(" ".as_ref())));
     let script = [
         format!("#!/bin/sh\nexport {VARIABLE}=").into_bytes(),
-        quoted(&flags),
-        format!("\" ${{{VARIABLE}:-}}\"\nexec ").into_bytes(),
-        quoted(toolkit.nvcc().as_ref()),
+        first,
+        format!("\" ${{{VARIABLE}:-}}\" {APPENDED}=\"${{{APPENDED}:-}} \"").into_bytes(),
+        last,
+        b"\nexec ".into(),
+        quoted(
+            real_nvcc
+                .map_or(toolkit.nvcc(), |nvcc| folder.join(nvcc))
+                .as_ref(),
+        ),
         b" \"$@\"\n".into(),
     ];
-    let inner = inner
-        .into_iter()
-        .map(|(name, entry)| (within.join(name), entry));
-    Ok(inner
-        .chain([("bin/nvcc".into(), Entry::text(script.concat()))])
-        .collect())
+    tree.extend(
+        inner
+            .into_iter()
+            .map(|(name, entry)| (within.join(name), entry)),
+    );
+    tree.insert("bin/nvcc".into(), Entry::text(script.concat()));
+    Ok(tree)
 }

@@ -47,17 +47,17 @@ fn needs(system: &System) -> Vec<String> {
 }
 
 #[test]
-fn check_and_apply_say_that_nvcc_will_still_fail_and_keep_their_status() {
+fn check_and_apply_say_that_nvcc_will_still_fail_and_only_check_fails() {
     let system = from_wheels();
     install_gcc(&system, "gcc", 15);
     assert_eq!(needs(&system), ["noexcept", "newer-gcc", "link-names"]);
     install_gcc(&system, "gcc-14", 14);
     assert_eq!(needs(&system), ["noexcept", "host-compiler", "link-names"]);
     assert!(system.tool("check").exits(1).output().lines().count() <= 12);
-    for verb in ["apply", "check"] {
+    for (verb, status) in [("apply", 0), ("check", 1)] {
         system
             .tool(verb)
-            .exits(0)
+            .exits(status)
             .says("nvcc will still fail: gcc 15")
             .says("cuda-hdrfix fix");
     }
@@ -74,27 +74,133 @@ fn check_and_apply_say_that_nvcc_will_still_fail_and_keep_their_status() {
 }
 
 #[test]
-fn format_2_stays_readable() {
-    let (frozen, original) = (
-        project("testdata/format-2"),
-        snapshot(&from_wheels().path(CUDA)),
-    );
-    let patch = frozen.join("fix.patch");
-    for arguments in ["revert", "revert --patch"] {
-        let system = System::new();
-        copy(&frozen.join("toolkit"), &system.path("opt/cuda"));
-        let run = |arguments: &str| {
-            let mut command = system.tool(&format!("--cuda /opt/cuda {arguments}"));
-            command
-                .args(arguments.ends_with("--patch").then_some(&patch))
-                .exits(0);
-            snapshot(&system.path("opt/cuda"))
-        };
-        assert_eq!(run(arguments), original);
-        for _ in 0..2 {
-            assert_eq!(run("apply --patch"), snapshot(&frozen.join("toolkit")));
+fn a_released_toolkit_reverts_as_it_is_and_once_it_is_brought_up_to_date() {
+    let original = snapshot(&from_wheels().path(CUDA));
+    for (frozen, with) in [
+        ("format-2/toolkit", WITH),
+        ("format-2/substitute", "--with host-compiler"),
+        (
+            "format-3/toolkit",
+            "--with host-compiler,newer-gcc,link-names",
+        ),
+    ] {
+        let [system, fresh] = [System::new(), from_wheels()];
+        for system in [&system, &fresh] {
+            install_gcc(system, "gcc", 15);
+            install_gcc(system, "gcc-14", 14);
         }
+        let cuda = system.path(CUDA);
+        let unpack = || copy(&project("testdata").join(frozen), &cuda);
+        unpack();
+        system.tool("revert").exits(0);
+        assert_eq!(snapshot(&cuda), original, "{frozen}");
+
+        unpack();
+        if frozen.starts_with("format-2") {
+            system.tool("check").exits(1).says("outdated");
+        }
+        system.tool("apply").exits(0);
+        fresh.tool(&format!("apply {with}")).exits(0);
+        assert_eq!(
+            text(&system.header("host_config.h")),
+            text(&fresh.header("host_config.h")),
+            "{frozen}"
+        );
+        assert_ne!(
+            system.tool("check --json").run().toolkit()["state"],
+            "outdated"
+        );
+        system.tool("revert").exits(0);
+        assert_eq!(snapshot(&cuda), original, "{frozen}");
     }
+}
+
+#[test]
+fn a_released_patch_is_migrated() {
+    let (system, fresh) = (from_wheels(), from_wheels());
+    let (cuda, frozen) = (system.path(CUDA), project("testdata/format-2"));
+    let run = |verb: &str| {
+        system
+            .tool(verb)
+            .arg("--patch")
+            .arg(frozen.join("fix.patch"))
+            .exits(0)
+    };
+    let original = snapshot(&cuda);
+    copy(&frozen.join("toolkit"), &cuda);
+    run("revert");
+    assert_eq!(snapshot(&cuda), original);
+    fresh.tool(&format!("apply {WITH}")).exits(0);
+    for _ in 0..2 {
+        run("apply").says("from another release");
+        assert_eq!(snapshot(&cuda), snapshot(&fresh.path(CUDA)));
+    }
+    run("revert");
+    assert_eq!(snapshot(&cuda), original);
+}
+
+#[test]
+fn a_released_substitute_beside_gcc_16_is_made_to_stand_down() {
+    let system = System::new();
+    copy(&project("testdata/format-2/substitute"), &system.path(CUDA));
+    install_gcc(&system, "gcc", 16);
+    install_gcc(&system, "gcc-14", 14);
+    system
+        .tool("apply -q")
+        .exits(0)
+        .says("nvcc will still fail: gcc 16");
+    assert!(text(&system.path(CUDA).join("bin/nvcc.hdrfix/gcc")).contains("\nreplaces=15\n"));
+}
+
+#[test]
+fn a_link_that_a_released_toolkit_replaced_comes_back() {
+    let system = System::new();
+    copy(&project("testdata/format-3/linked"), &system.path(CUDA));
+    system.tool("revert").exits(0);
+    assert_eq!(
+        system
+            .path(CUDA)
+            .join("bin/nvcc.profile")
+            .read_link()
+            .unwrap(),
+        Path::new("../etc/nvcc.profile")
+    );
+}
+
+#[test]
+fn the_limit_is_that_of_the_header_as_it_came() {
+    let system = from_wheels();
+    install_gcc(&system, "gcc", 15);
+    edit(
+        &system.header("host_config.h"),
+        "__GNUC__ > 14",
+        "__GNUC__ > 11",
+    );
+    for _ in 0..2 {
+        system.tool("apply --with newer-gcc").exits(0);
+        assert!(
+            text(&system.path(CUDA).join("bin/nvcc.hdrfix/check-layouts")).contains("\nlimit=11\n")
+        );
+    }
+}
+
+#[test]
+fn gentoos_compilers_are_found() {
+    let system = from_wheels();
+    install_gcc(&system, "gcc", 15);
+    let folder = if is_emulated() || cfg!(target_arch = "aarch64") {
+        "aarch64-unknown"
+    } else {
+        "x86_64-pc"
+    };
+    write(
+        &system.path(&format!("usr/{folder}-linux-gnu/gcc-bin/14/g++")),
+        "",
+    );
+    system
+        .tool("apply --with host-compiler")
+        .exits(0)
+        .says("gcc-bin/14/g++");
 }
 
 /// The first release refuses a header in which the first of these is followed by anything but 1.
@@ -194,7 +300,8 @@ fn only_what_was_added_is_removed() {
     system.tool("revert").exits(0);
     assert!(cuda.join("bin/nvcc.hdrfix/mine").exists() && cuda.join("lib64").is_symlink());
     assert!(
-        !cuda.join("bin/nvcc.hdrfix/specs").exists() && !cuda.join("lib/libcudart.so").is_symlink()
+        !cuda.join("bin/nvcc.hdrfix/bridge.specs").exists()
+            && !cuda.join("lib/libcudart.so").is_symlink()
     );
 }
 

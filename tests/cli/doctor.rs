@@ -102,11 +102,12 @@ fn a_host_compiler_past_the_limit_is_found() {
     let system = set_up();
     install_gcc(&system, "gcc", 15);
     install_gcc(&system, "g++-13", 13);
+    write(&system.path(CUDA).join("bin/nvcc.profile"), "");
     doctor(&system, &[CUDA])
         .exits(1)
         .says("unsupported-host-compiler")
         .says("up to 14")
-        .says("CUDAHOSTCXX=g++-13");
+        .says("next: cuda-hdrfix fix --cuda");
     doctor(&system, &[CUDA])
         .env("NVCC_CCBIN", "g++-13")
         .exits(0);

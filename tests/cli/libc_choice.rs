@@ -47,7 +47,7 @@ fn the_named_compiler_decides_in_nvccs_order() {
         check()
             .env(name, value(name, &old_compiler))
             .arg("--ccbin")
-            .arg(system.path("bin"))
+            .arg(&new_compiler)
             .exits(1)
             .says("glibc 2.43");
     }

@@ -23,8 +23,11 @@ const LIVE_VERBS: [&str; 2] = ["env", "exec -- /bin/true"];
 /// With what differs from run to run left out. Other tests pin the text of a patch.
 fn steady(text: &str, system: &System) -> String {
     let mut text = text.replace(system.root.to_str().unwrap(), "ROOT");
-    if let Some((before, after)) = text.split_once("overlay-") {
-        text = format!("{before}overlay-HASH{}", &after[24..]);
+    if let Some(hash) = text
+        .split_once("overlay-")
+        .map(|(_, after)| after[..24].to_owned())
+    {
+        text = text.replace(&hash, "HASH");
     }
     match text.starts_with("# cuda-hdrfix patch") {
         true => format!("(a patch of {} lines)\n", text.lines().count()),

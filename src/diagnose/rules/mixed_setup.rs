@@ -55,7 +55,7 @@ fn foreign_overlay(rule: &Rule, Verdict { outcome, next }: &Verdict) -> Option<F
         ),
         State::Stale => (
             format!("{label} is a twin from cuda-hdrfix fix"),
-            "the toolkit that it was made from has been upgraded since.".to_owned(),
+            format!("{}.", outcome.survey()?.staleness.as_ref()?),
         ),
         _ => return None,
     };

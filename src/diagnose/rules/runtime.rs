@@ -66,7 +66,7 @@ pub const MISSING_CUDA_RUNTIME: Rule = Rule {
         OLD_CUDA_RUNTIME.id,
     ],
     judge: |clues| Vec::from_iter(not_found(clues).or_else(|| not_linked(clues))),
-    examine: Some(|_, checked| MISSING_CUDA_RUNTIME.for_need("link-names", checked)),
+    examine: None,
     #[cfg(test)]
     must_match: &[
         (

@@ -1,7 +1,9 @@
 //! Which host compiler a toolkit's nvcc uses: by nvcc's own rules, or by asking it.
 
+pub mod facts;
+pub mod installed;
 pub mod libc;
-pub mod limit;
+pub mod libstdcxx;
 pub mod nvcc_flags;
 mod query;
 
@@ -11,9 +13,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use self::nvcc_flags::Flags;
+use crate::host::layout::OWN_FOLDER;
 use crate::host::profile::Profile;
 use crate::host::{Root, nvcc, process, trust, variable};
-use crate::model::{Error, Found, HostCompiler, Result, Toolkit};
+use crate::model::{Error, Found, HostCompiler, Result, Toolkit, USUAL_NAMES};
 
 /// What the user has said about the build, and what the command may do to learn the rest.
 #[derive(Clone, Copy, Default)]
@@ -25,6 +28,8 @@ pub struct Request<'a> {
     pub may_run_nvcc: bool,
     /// Leave out the variables' choice of compiler, as plain nvcc in a clean environment would.
     pub is_plain: bool,
+    /// The one that a fix puts in the place of nvcc's default.
+    pub default: Option<&'a HostCompiler>,
 }
 
 impl HostCompiler {
@@ -35,12 +40,33 @@ impl HostCompiler {
         request: Request,
         by_cmake: Option<&Path>,
     ) -> Result<Option<Self>> {
+        Ok(
+            match (
+                Self::by_nvcc(root, toolkit, request, by_cmake)?,
+                request.default,
+            ) {
+                (Some(found), Some(chosen)) if found.is_default() => Some(Self {
+                    search_options: found.search_options,
+                    ..chosen.clone()
+                }),
+                (found, chosen) => found.or(chosen.cloned()),
+            },
+        )
+    }
+
+    fn by_nvcc(
+        root: &Root,
+        toolkit: &Toolkit,
+        request: Request,
+        by_cmake: Option<&Path>,
+    ) -> Result<Option<Self>> {
         let profile = Profile::of(root, toolkit);
         let before = Flags::in_variable(root, nvcc_flags::VARIABLE);
         let typed = Flags::of(root, request.command_line.to_vec());
         let after = Flags::in_variable(root, nvcc_flags::APPENDED);
         let in_variable = || {
-            let name = crate::host::overlay::users_ccbin().filter(|_| !request.is_plain)?;
+            let name =
+                std::env::var_os(nvcc_flags::CCBIN_VARIABLE).filter(|_| !request.is_plain)?;
             nvcc::reads_variable(root, &toolkit.nvcc(), "NVCC_CCBIN").then(|| name.into())
         };
         // Strongest first. `--ccbin` is this program's option, and the rest is nvcc's order.
@@ -73,6 +99,9 @@ impl HostCompiler {
             }
             None => find(Path::new("gcc"), profile.get("PATH")),
         };
+        let is_usual_name = named
+            .as_ref()
+            .is_some_and(|(_, name)| USUAL_NAMES.iter().any(|usual| name == Path::new(usual)));
         let named_by = named.map_or("PATH", |(named_by, _)| named_by);
 
         let on_command_line = request.ccbin.or(typed.ccbin.as_deref()).or(by_cmake);
@@ -85,6 +114,7 @@ impl HostCompiler {
                 .is_some_and(|program| program.canonicalize().ok() == used.canonicalize().ok());
             return Ok(Some(Self {
                 program: used,
+                is_usual_name,
                 named_by: if is_foreseen {
                     named_by
                 } else {
@@ -126,15 +156,10 @@ impl HostCompiler {
                     || trust::may_run(&program),
                 program,
                 named_by,
+                is_usual_name,
                 search_options,
             };
-            let is_ours = compiler
-                .program
-                .parent()
-                .is_some_and(|folder| folder.ends_with(crate::host::layout::OWN_FOLDER));
-            if !(is_ours
-                || matches!(named_by, "PATH" | "nvcc.profile") && is_in_toolkit(&compiler.program))
-            {
+            if !(matches!(named_by, "PATH" | "nvcc.profile") && is_in_toolkit(&compiler.program)) {
                 return compiler;
             }
             let outside = compiler
@@ -145,15 +170,6 @@ impl HostCompiler {
                 ..compiler
             })
         }))
-    }
-
-    pub fn on_path(program: PathBuf) -> Self {
-        Self {
-            program,
-            named_by: "PATH",
-            search_options: Vec::new(),
-            may_run: true,
-        }
     }
 
     /// The compiler on the first `exec` line of a script, with the options that it is given there.
@@ -177,6 +193,11 @@ impl HostCompiler {
                     ..self.clone()
                 })
             })
+    }
+
+    /// Not so for a `gcc` in the toolkit's own folder, which nvcc prefers.
+    pub fn is_first_on_path(&self) -> bool {
+        find(Path::new("gcc"), variable("PATH")).as_ref() == Some(&self.program)
     }
 
     /// The distribution's own gcc, told nothing special. It uses `/usr/include`, so need not be asked.
@@ -204,7 +225,14 @@ fn is_packaged(real: &Path) -> bool {
         || real.starts_with("/usr") && real.iter().any(|name| name == "gcc-bin")
 }
 
+/// The scripts that a fix adds do not count: `Request::default` tells what they run.
 fn find(name: &Path, folders: Option<OsString>) -> Option<PathBuf> {
+    let folders = folders.and_then(|folders| {
+        std::env::join_paths(
+            std::env::split_paths(&folders).filter(|folder| !folder.ends_with(OWN_FOLDER)),
+        )
+        .ok()
+    });
     let program = which::which_in(
         name,
         folders.as_ref(),
@@ -216,9 +244,7 @@ fn find(name: &Path, folders: Option<OsString>) -> Option<PathBuf> {
 /// nvcc also takes the folder that the compiler is in.
 fn named_program(name: &Path, named_by: &str, folders: Option<OsString>) -> Result<PathBuf> {
     let program = match name.is_dir() {
-        // This program's own option has always taken a folder with only a g++.
-        true => find(&name.join("gcc"), None)
-            .or_else(|| find(&name.join("g++"), None).filter(|_| named_by == "--ccbin")),
+        true => find(&name.join("gcc"), None),
         false => find(name, folders),
     };
     program.ok_or_else(|| {
@@ -237,7 +263,7 @@ fn named_program(name: &Path, named_by: &str, folders: Option<OsString>) -> Resu
 pub fn nvcc_command(nvcc: &Path, toolkit: &Toolkit, request: Request) -> Command {
     let mut command = Command::new(nvcc);
     let is_overruled = request.is_plain || request.ccbin.is_some();
-    if is_overruled || crate::host::overlay::users_ccbin().is_none() {
+    if is_overruled {
         command.env_remove(nvcc_flags::CCBIN_VARIABLE);
     }
     for name in [nvcc_flags::VARIABLE, nvcc_flags::APPENDED] {

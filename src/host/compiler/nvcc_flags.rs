@@ -145,7 +145,7 @@ pub fn is_shell_syntax(byte: &u8) -> bool {
 /// A single word that gives the host compiler `option` with `path`. `-I` and `-L` go to nvcc
 /// itself, unless it would garble an apostrophe in them.
 pub fn with_path(option: &str, path: &Path) -> OsString {
-    let is_nvccs = option.len() == 2 && !path.as_os_str().as_bytes().contains(&b'\'');
+    let is_nvccs = matches!(option, "-I" | "-L") && !path.as_os_str().as_bytes().contains(&b'\'');
     let start = if is_nvccs {
         format!("{option}\"")
     } else {

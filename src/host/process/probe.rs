@@ -7,17 +7,19 @@ use std::time::Duration;
 
 use crate::host::{Request, Root, compiler, nvcc_flags, process, trust};
 use crate::interrupt::Scratch;
-use crate::model::{Error, Found, Proof, Result, Toolkit, Trial};
+use crate::model::{Error, Found, Input, Proof, Result, Toolkit};
 
 const PROGRAM: &str = include_str!("program.cu");
 const KERNEL: &str = "#include <math.h>\n__global__ void probe(double *x) { *x = sqrt(*x); }\n";
+
+const NEEDED_BYTES: u64 = 100 << 20;
 
 pub struct Probe<'a> {
     pub toolkit: &'a Toolkit,
     /// The toolkit's own, or a link or wrapper that leads there.
     pub nvcc: PathBuf,
     pub request: Request<'a>,
-    pub trial: Trial,
+    pub input: Input,
     pub limit: Duration,
     /// Try what a build in this shell would meet, not the toolkit's own files.
     pub keeps_overlay: bool,
@@ -53,6 +55,9 @@ impl Probe<'_> {
                 help,
             )
         })?;
+        if !output.succeeded {
+            expect_space()?;
+        }
         let mut text = String::from_utf8_lossy(&output.bytes).into_owned();
         if let Some(twin) = twin {
             text = text.replace(
@@ -62,7 +67,7 @@ impl Probe<'_> {
         }
         Ok(Proof {
             nvcc,
-            trial: self.trial,
+            input: self.input,
             passed: output.succeeded,
             output: text,
             findings: Vec::new(),
@@ -72,17 +77,18 @@ impl Probe<'_> {
     fn compile(&self, nvcc: &Path) -> io::Result<process::Output> {
         let folder = Scratch::new()?;
         let inside = |name| shell_safe(folder.path().join(name));
-        let (source, options): (_, &[&str]) = match self.trial {
+        let (source, options): (_, &[&str]) = match self.input {
             // `-ptx` would skip the host pass, and so succeed on broken headers.
-            Trial::Kernel => (KERNEL, &["-c"]),
-            Trial::Program => (PROGRAM, &[]),
-            Trial::Cxx20 => (PROGRAM, &["-c", "-std=c++20"]),
+            Input::Kernel => (KERNEL, &["-c"]),
+            Input::Program => (PROGRAM, &[]),
+            Input::Object | Input::Types => (PROGRAM, &["-c"]),
+            Input::Cxx20 => (PROGRAM, &["-c", "-std=c++20"]),
         };
         fs_err::write(inside("probe.cu")?, source)?;
         // It runs in the user's folder, which relative paths in nvcc's variables start from.
         let mut command = compiler::nvcc_command(nvcc, self.toolkit, self.request);
         if self.keeps_overlay {
-            let names = [nvcc_flags::VARIABLE, nvcc_flags::CCBIN_VARIABLE].into_iter();
+            let names = [nvcc_flags::VARIABLE, nvcc_flags::APPENDED].into_iter();
             command.envs(names.filter_map(|name| Some((name, crate::host::variable(name)?))));
         }
         command
@@ -102,6 +108,26 @@ impl Probe<'_> {
             command.arg("-ccbin").arg(shell_safe(compiler.to_owned())?);
         }
         process::run(command, self.limit)
+    }
+}
+
+/// On a full disk a compiler fails in many ways, and seldom says why.
+fn expect_space() -> Result<()> {
+    let folder = std::env::temp_dir();
+    match rustix::fs::statvfs(&folder) {
+        Ok(disk)
+            if disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < NEEDED_BYTES =>
+        {
+            Err(Error::in_file(
+                &folder,
+                format!(
+                    "there is too little free space here for a test build, which may need {} MiB",
+                    NEEDED_BYTES >> 20
+                ),
+                "free some, or set TMPDIR to another folder",
+            ))
+        }
+        _ => Ok(()),
     }
 }
 

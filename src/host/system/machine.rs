@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::analysis::Files;
-use crate::host::{Root, limit, nvcc, python, version};
+use crate::host::{Root, installed, nvcc, python, version};
 use crate::model::{Distribution, Family, Install, Machine, Source, Toolkit};
 
 /// From the folder that holds a toolkit's `include`.
@@ -22,13 +22,11 @@ const STUBS: [&str; 3] = [
     "lib/stubs/*",
     "lib/x86_64-linux-gnu/stubs/*",
 ];
-const NEWEST_GCC: u32 = 30;
 
 impl Machine {
     pub fn survey(root: &Root, toolkits: &[Toolkit]) -> Self {
         let on_path = |name: &str| which::which(name).ok().filter(|_| root.is_live);
         let gcc = on_path("gcc").unwrap_or_else(|| root.join("usr/bin/gcc"));
-        let installed = |major| Some((major, limit::installed(root, Family::Gcc, major)?));
 
         Self {
             installs: toolkits
@@ -36,14 +34,15 @@ impl Machine {
                 .map(|toolkit| install(root, toolkit))
                 .collect(),
             distribution: distribution(root),
-            gcc: limit::gcc_version(root, &gcc),
-            compilers: (5..=NEWEST_GCC).rev().filter_map(installed).collect(),
+            gcc: installed::gcc_version(root, &gcc),
+            compilers: installed::all(root, Family::Gcc).collect(),
             conda: ["conda", "mamba", "micromamba"]
                 .into_iter()
                 .find(|name| on_path(name).is_some()),
             stranded_nvcc: on_path("nvcc").filter(|nvcc| nvcc::is_stranded(root, nvcc)),
             pytorch_without_cuda: python::pytorch_without_cuda(root),
             build: None,
+            cmake_folder: None,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The machine around the toolkits: its files, its distribution, its Pythons and the hooks' file.
 
 pub mod config;
+pub mod environment;
 pub mod machine;
 pub mod python;
 pub mod root;

@@ -135,3 +135,19 @@ fn pytorch_and_its_cuda(root: &Root) -> Option<(PathBuf, String)> {
     let cuda = value.trim().trim_matches(['\'', '"']);
     Some((file.parent()?.to_owned(), cuda.to_owned()))
 }
+
+/// The newest gcc that its `BuildExtension` takes as `CXX` with that CUDA. The table has lines such as
+/// `'12.8': ((6, 0, 0), (15, 0)),` whose second bound is itself refused.
+pub fn pytorch_gcc_limit(root: &Root, release: Release) -> Option<u32> {
+    let source = pytorch(root)?.path.join("utils/cpp_extension.py");
+    let bytes = root.read_start(&source, crate::limits::FILE_BYTES).ok()?;
+    let text = String::from_utf8_lossy(&bytes).replace('"', "'");
+    let table = text.split_once("CUDA_GCC_VERSIONS")?.1.split_once('}')?.0;
+    let row = table
+        .split_once(&format!("'{release}':"))?
+        .1
+        .lines()
+        .next()?;
+    let bound = Release::parse(row.rsplit_once('(')?.1.split(')').next()?)?;
+    bound.major.checked_sub((bound.minor == 0).into())
+}

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::host::discover::{self, TOOLKIT_VARIABLES};
 use crate::host::toolkit::distinct;
-use crate::host::{Request, Root, limit, nvcc, process, python, trust, variable, version};
+use crate::host::{Root, nvcc, process, python, trust, variable, version};
 use crate::model::{
     Compiler, Found, HostCompiler, Machine, Nvcc, Part, Release, Runtime, Setup, Toolkit, Variable,
 };
@@ -58,15 +58,10 @@ impl Setup {
                 .flat_map(|(name, folders)| runtimes(root, name, folders))
                 .collect(),
             library_paths,
-            compiler: compiler(
-                root,
-                Request {
-                    ccbin,
-                    may_run_nvcc: true,
-                    ..Request::default()
-                },
-                toolkits.first(),
-            ),
+            compiler: toolkits
+                .is_empty()
+                .then(|| compiler_on_path(ccbin))
+                .flatten(),
             mpi_fortran: which::which("mpif90")
                 .ok()
                 .map(|wrapper| (wrapper.clone(), wrapped_compiler(&wrapper))),
@@ -74,6 +69,7 @@ impl Setup {
             goes_by_path: !are_named,
             pytorch: python::pytorch(root),
             proof: None,
+            unreached: Vec::new(),
             machine,
             nvccs,
             variables,
@@ -210,21 +206,17 @@ fn runtimes(root: &Root, name: &'static str, folders: &[PathBuf]) -> Vec<Runtime
         .collect()
 }
 
-fn compiler(root: &Root, request: Request, toolkit: Option<&Toolkit>) -> Option<Compiler> {
-    let Some(toolkit) = toolkit else {
-        let chosen =
-            HostCompiler::on_path(which::which(request.ccbin.unwrap_or("gcc".as_ref())).ok()?);
-        let may_run = request.ccbin.is_some() || trust::may_run(&chosen.program);
-        let (family, major) = may_run.then(|| chosen.ask().version)??;
-        return Some(Compiler {
-            chosen,
-            family,
-            major,
-            limit: None,
-            substitutes: Vec::new(),
-        });
-    };
-    limit::compiler(root, toolkit, request)
+/// With a toolkit, it is the toolkit's survey that tells.
+fn compiler_on_path(ccbin: Option<&Path>) -> Option<Compiler> {
+    let chosen = HostCompiler::new(which::which(ccbin.unwrap_or("gcc".as_ref())).ok()?, "PATH");
+    let may_run = ccbin.is_some() || trust::may_run(&chosen.program);
+    let (family, major) = may_run.then(|| chosen.ask().version)??;
+    Some(Compiler {
+        chosen,
+        family,
+        major,
+        limit: None,
+    })
 }
 
 /// MPICH and Open MPI both answer `-show` with the command that they would run.

@@ -47,6 +47,7 @@ pub fn toolkit_of(root: &Root, command: &[OsString]) -> Option<Toolkit> {
             .map(Path::new)
             .chain([Path::new(".")])
             .filter_map(|folder| in_cmake_cache(root, folder))
+            .filter(|nvcc| nvcc.is_absolute())
     };
     // CMake takes the nvcc on PATH whatever these say. Makefiles and PyTorch obey them.
     let is_cmake = words.iter().any(|word| is(word, &["cmake"]));
@@ -77,6 +78,43 @@ pub fn toolkit_of(root: &Root, command: &[OsString]) -> Option<Toolkit> {
                 .flat_map(|prefix| at(root, &prefix))
                 .find(|toolkit| toolkit.nvcc().exists())
         })
+}
+
+/// The one that the command names, or else the working folder or its `build`.
+pub fn cmake_folder(command: &[OsString]) -> Option<PathBuf> {
+    let words = command.iter().flat_map(|word| {
+        word.as_bytes()
+            .split(u8::is_ascii_whitespace)
+            .chain([word.as_bytes()])
+    });
+    let named = words
+        .filter(|word| !word.is_empty())
+        .map(|word| path(word.strip_prefix(b"-B").unwrap_or(word)));
+    named
+        .chain([".".into(), "build".into()])
+        .find(|folder| folder.join("CMakeCache.txt").is_file())
+}
+
+/// Whether the project in the working folder gives nvcc a compiler of its own choosing.
+pub fn names_compiler(root: &Root) -> bool {
+    let signs = [
+        "-ccbin",
+        "--compiler-bindir",
+        "CMAKE_CUDA_HOST_COMPILER",
+        "find_package(CUDA ",
+        "find_package(CUDA)",
+    ];
+    let has_sign = |file: &str| {
+        let text = root
+            .read_start(file.as_ref(), limits::FILE_BYTES)
+            .unwrap_or_default();
+        signs
+            .iter()
+            .any(|sign| memchr::memmem::find(&text, sign.as_bytes()).is_some())
+    };
+    ["Makefile", "CMakeLists.txt", "setup.py", "configure"]
+        .into_iter()
+        .any(has_sign)
 }
 
 /// How the project in the working folder is built, to be shown in advice.
@@ -118,12 +156,15 @@ fn named_in(word: &[u8]) -> Option<PathBuf> {
     (is_root || value.ends_with("nvcc")).then_some(value)
 }
 
-fn in_cmake_cache(root: &Root, folder: &Path) -> Option<PathBuf> {
+/// The nvcc that it has found, or `NOTFOUND`.
+pub fn in_cmake_cache(root: &Root, folder: &Path) -> Option<PathBuf> {
     let cache = root
         .read_start(&folder.join("CMakeCache.txt"), limits::FILE_BYTES)
         .ok()?;
     cache
         .split(|byte| *byte == b'\n')
-        .filter(|line| line.starts_with(b"CMAKE_CUDA_COMPILER:"))
-        .find_map(named_in)
+        .filter(|line| {
+            line.starts_with(b"CMAKE_CUDA_COMPILER:") || line.starts_with(b"CUDA_NVCC_EXECUTABLE:")
+        })
+        .find_map(|line| Some(path(line.splitn(2, |byte| *byte == b'=').nth(1)?)))
 }

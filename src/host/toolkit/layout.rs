@@ -43,21 +43,11 @@ pub fn survey(
         })
         .map(|(name, target)| (name, Entry::Link(target)))
         .collect();
-    for path in own_folder
-        .iter()
-        .flat_map(|folder| root.matching(&prefix.join(folder), "*"))
-    {
-        let name = toolkit.relative(&path);
-        let bytes = root
-            .read(&path)
-            .ok()
-            .filter(|bytes| memchr::memmem::find(bytes, OWN_MARK.as_bytes()).is_some());
-        added.extend(
-            bytes
-                .filter(|_| is_inside(&name) && !name.to_string_lossy().contains("/."))
-                .map(|bytes| (name, Entry::File(bytes))),
-        );
-    }
+    added.extend(
+        own_folder
+            .iter()
+            .flat_map(|folder| marked_files(root, prefix, folder)),
+    );
 
     let words = |name| {
         shlex::bytes::split(profile.get(name).unwrap_or_default().as_bytes()).unwrap_or_default()
@@ -89,12 +79,35 @@ pub fn survey(
         cannot_link: home.is_some()
             && link_names.contains_key(Path::new("lib64"))
             && !searched.any(has_runtime),
+        real_nvcc: home
+            .filter(|home| *home != Path::new("bin"))
+            .map(|home| home.join("nvcc")),
         own_folder,
         link_names,
         gcc_limit: gcc.map(|(limit, _)| limit),
         is_limit_enforced: gcc.is_some_and(|(_, is_enforced)| is_enforced),
     };
     (layout, added)
+}
+
+/// Those that fixes have added to `folder`, by their path from `prefix`.
+pub fn marked_files(root: &Root, prefix: &Path, folder: &Path) -> Tree {
+    let marked = |path: PathBuf| {
+        let name = folder.join(
+            path.file_name()
+                .filter(|name| !name.as_bytes().starts_with(b"."))?,
+        );
+        let bytes = root
+            .read(&path)
+            .ok()
+            .filter(|_| root.resolve_folder_of(&path).as_ref() == Some(&path))?;
+        memchr::memmem::find(&bytes, OWN_MARK.as_bytes())?;
+        Some((name, Entry::File(bytes)))
+    };
+    root.matching(&prefix.join(folder), "*")
+        .into_iter()
+        .filter_map(marked)
+        .collect()
 }
 
 /// A wheel cannot hold links, so it has `lib/libcudart.so.13` but no `libcudart.so` and no `lib64`.

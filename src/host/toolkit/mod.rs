@@ -6,7 +6,7 @@ pub mod layout;
 pub mod limit;
 pub mod named;
 pub mod nvcc;
-pub mod overlay;
+pub mod origin;
 pub mod profile;
 pub mod scan;
 pub mod trust;
@@ -32,8 +32,17 @@ impl Toolkit {
             include_dir,
             ..Self::default()
         };
+        toolkit.twin = origin::twin_at(toolkit.prefix());
         toolkit.release = version::of_toolkit(root, &toolkit);
         Some(toolkit)
+    }
+
+    /// As reached through `folder`. The twin of Debian's nvcc leads on to the original's headers.
+    pub fn through(self, folder: &Path) -> Self {
+        Self {
+            twin: origin::twin_at(folder).or(self.twin),
+            ..self
+        }
     }
 
     /// Every target of the installation at `prefix`, this machine's first.
@@ -41,8 +50,9 @@ impl Toolkit {
         let folders = ["include", "targets/*/include"]
             .into_iter()
             .flat_map(|pattern| root.matching(prefix, pattern));
-        let mut toolkits =
-            distinct(folders.filter_map(|folder| Self::in_include_dir(root, &folder)));
+        let mut toolkits = distinct(
+            folders.filter_map(|folder| Some(Self::in_include_dir(root, &folder)?.through(prefix))),
+        );
         toolkits.sort_by_key(|toolkit| toolkit.foreign_target().is_some());
         toolkits
     }

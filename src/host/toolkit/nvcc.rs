@@ -140,10 +140,16 @@ pub fn toolkits_of(root: &Root, nvcc: &Path) -> Vec<Toolkit> {
         Some(prefix) => Toolkit::under_prefix(root, prefix),
         None => Vec::new(),
     };
-    hops.iter()
+    let found = hops
+        .iter()
         .map(beside)
-        .find(|toolkits| !toolkits.is_empty())
-        .unwrap_or_default()
+        .find(|toolkits| !toolkits.is_empty());
+    let prefix = nvcc.ancestors().nth(2).unwrap_or(nvcc);
+    found
+        .into_iter()
+        .flatten()
+        .map(|toolkit| toolkit.through(prefix))
+        .collect()
 }
 
 /// Its release and its build number, such as 12.8 and 93, as nvcc itself states them.

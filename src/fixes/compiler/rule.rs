@@ -2,16 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{HOST_COMPILER, NEWER_GCC};
 use crate::diagnose::remedies::{another_toolkit, append_flags, fix, host_compiler};
 use crate::diagnose::situation::MENTIONS_NVCC;
 use crate::diagnose::{Clues, Hit, Pattern, Rule, evidence, grouped, paths};
-use crate::model::{Advice, Evidence, Family, Finding, Machine, Release, Setup, Verdict};
+use crate::model::{Advice, Evidence, Family, Finding, Machine, Need, Release, Verdict};
 
 const GCC_LIMIT: Pattern =
     r"unsupported GNU version!(?: gcc (?:versions later than (\d{1,3})|(\d{1,3}) and up))?";
 const CLANG_LIMIT: Pattern =
     r"unsupported clang version(?:! clang version must be less than (\d{1,3}))?";
+/// The symbol in `whole_build/link_guard.h`.
+const WENT_ROUND_EXEC: Pattern = r"cuda_hdrfix_exec_must_compile";
 const HOST_CONFIG: Pattern = r"(crt/)host_config\.h";
 /// PyTorch and some configure scripts have their own copy of the limits.
 const COPIED_LIMIT: Pattern = r"(?:is greater than the maximum required version by CUDA|does not support g\+\+ \()[^<]{0,200}<(=)? ?(\d+)\.(\d+)";
@@ -55,6 +56,9 @@ const OF_GCC_11: Pattern =
     r"attribute _*malloc_* does not take arguments|malloc_* attribute does not take arguments";
 const OF_GCC_12: Pattern = r"identifier _*(builtin_dynamic_object_size) is undefined|cast\.h[:\d]+ error: expected template-name before < token";
 
+pub const OWN_LIMIT: &str = "this build has a limit of its own, as PyTorch has";
+pub const EVEN_IF_ACCEPTED: &str = "That happens even with a gcc that it accepts.";
+
 /// `crt/host_config.h` states the limit. Lifting it alone only trades that error for worse ones.
 pub const UNSUPPORTED_HOST_COMPILER: Rule = Rule {
     id: "unsupported-host-compiler",
@@ -64,6 +68,7 @@ pub const UNSUPPORTED_HOST_COMPILER: Rule = Rule {
         CLANG_LIMIT,
         HOST_CONFIG,
         COPIED_LIMIT,
+        WENT_ROUND_EXEC,
         REWRITTEN,
         NEWER_SYNTAX,
         MISREAD,
@@ -74,17 +79,14 @@ pub const UNSUPPORTED_HOST_COMPILER: Rule = Rule {
     ],
     yields_to: &[],
     judge: |clues| match stated_limit(clues) {
-        findings if findings.is_empty() => {
-            Vec::from_iter(copied_limit(clues).or_else(|| in_headers(clues)))
-        }
+        findings if findings.is_empty() => Vec::from_iter(
+            copied_limit(clues)
+                .or_else(|| went_round_exec(clues))
+                .or_else(|| in_headers(clues)),
+        ),
         findings => findings,
     },
-    examine: Some(|setup, checked| {
-        checked
-            .iter()
-            .filter_map(|verdict| past_limit(setup, verdict))
-            .collect()
-    }),
+    examine: Some(|_, checked| checked.iter().filter_map(past_limit).collect()),
     #[cfg(test)]
     must_match: &[
         (
@@ -197,11 +199,13 @@ fn stated_limit(clues: &Clues) -> Vec<Finding> {
             "this toolkit takes {} up to {newest}, and the host compiler is newer.",
             family.name()
         );
-        let mut fixes = vec![fix(place(clues).as_deref(), "")];
+        let mut fixes = Vec::from_iter(
+            (family == Family::Gcc || limit.is_none()).then(|| fix(place(clues).as_deref(), "")),
+        );
         fixes.extend(
             limit
                 .into_iter()
-                .flat_map(|limit| use_compiler(&clues.machine, family, limit)),
+                .flat_map(|limit| use_compiler(clues, family, limit)),
         );
         UNSUPPORTED_HOST_COMPILER.finding(true, evidence(hits), cause, fixes)
     };
@@ -218,7 +222,7 @@ fn copied_limit(clues: &Clues) -> Option<Finding> {
         .checked_sub(is_excluded.into())?;
     let (major, install) = obtain(&clues.machine, limit);
     let cause = format!(
-        "this build takes gcc up to {limit} with this toolkit, and the host compiler is newer."
+        "{OWN_LIMIT}: with this toolkit it takes gcc up to {limit}, and its compiler is newer."
     );
     let select = Advice::run(
         "build with that compiler",
@@ -229,6 +233,22 @@ fn copied_limit(clues: &Clues) -> Option<Finding> {
         evidence([hit]),
         cause,
         install.into_iter().chain([select]).collect(),
+    )
+}
+
+fn went_round_exec(clues: &Clues) -> Option<Finding> {
+    let cause = "exec gave the CUDA files an older gcc, but the system's own links the program, and their standard libraries disagree.";
+    let fixes = vec![
+        fix(place(clues).as_deref(), super::advice::CONSENT),
+        Advice::say(
+            "or run all of the build through exec, in a clean folder, with no compiler named by its path",
+        ),
+    ];
+    UNSUPPORTED_HOST_COMPILER.finding(
+        true,
+        evidence(clues.hits(WENT_ROUND_EXEC)),
+        cause.to_owned(),
+        fixes,
     )
 }
 
@@ -342,17 +362,18 @@ fn in_headers(clues: &Clues) -> Option<Finding> {
     } else {
         "the processor intrinsics"
     };
-    let cause = format!(
-        "this nvcc cannot parse {what} as {compiler} has them. That happens even with a gcc that it accepts."
-    );
+    let cause = format!("this nvcc cannot parse {what} as {compiler} has them. {EVEN_IF_ACCEPTED}");
     UNSUPPORTED_HOST_COMPILER.finding(!intrinsics.is_empty(), evidence(hits), cause, fixes)
 }
 
-fn past_limit(setup: &Setup, Verdict { outcome, next }: &Verdict) -> Option<Finding> {
+fn past_limit(Verdict { outcome, next }: &Verdict) -> Option<Finding> {
+    let is_ours = |need: &Need| {
+        !need.is_basic && [super::default::FIX.id, super::bridge::FIX.id].contains(&need.fix)
+    };
     let survey = outcome
         .survey()
-        .filter(|survey| survey.needs(HOST_COMPILER.id) || survey.needs(NEWER_GCC.id))?;
-    let compiler = survey.compiler.as_ref()?;
+        .filter(|survey| survey.needs.iter().any(is_ours))?;
+    let compiler = super::advice::refused(&survey.compilers)?;
     let (family, major, limit) = (compiler.family.name(), compiler.major, compiler.limit?);
     let is_hidden = compiler.family == Family::Gcc && !survey.layout.is_limit_enforced;
     let facts = [
@@ -369,12 +390,7 @@ fn past_limit(setup: &Setup, Verdict { outcome, next }: &Verdict) -> Option<Find
     ];
     let cause =
         format!("this toolkit takes {family} up to {limit}, and the host compiler is {major}.");
-    let advice = [
-        &next[..next.len().min(1)],
-        &use_compiler(&setup.machine, compiler.family, limit),
-    ]
-    .concat();
-    UNSUPPORTED_HOST_COMPILER.finding(true, facts.map(Evidence::fact).into(), cause, advice)
+    UNSUPPORTED_HOST_COMPILER.finding(true, facts.map(Evidence::fact).into(), cause, next.clone())
 }
 
 /// The newest gcc up to `limit` that this machine has or can get, and how to get it if it must.
@@ -395,13 +411,20 @@ fn obtain(machine: &Machine, limit: u32) -> (u32, Option<Advice>) {
     }
 }
 
-fn use_compiler(machine: &Machine, family: Family, limit: u32) -> Vec<Advice> {
-    let (major, install) = match family {
-        Family::Gcc => obtain(machine, limit),
-        Family::Clang => (limit, None),
-    };
-    let program = family.program(major);
-    let advice = format!("or, for this shell only, have nvcc use {program}");
-    let ways = host_compiler(&advice, &program);
-    install.into_iter().chain(ways).collect()
+/// For the log of another machine, where the routes are not known.
+fn use_compiler(clues: &Clues, family: Family, limit: u32) -> Vec<Advice> {
+    if family == Family::Clang {
+        let program = family.program(limit);
+        return host_compiler(
+            &format!("for this shell, have nvcc use {program}"),
+            &program,
+        );
+    }
+    let (major, install) = obtain(&clues.machine, limit);
+    // An older gcc for the CUDA files alone may disagree with the compiler of the others.
+    let exec = Advice::run(
+        format!("or give the whole build gcc {major}"),
+        format!("cuda-hdrfix exec -- {}", clues.build_command()),
+    );
+    install.into_iter().chain([exec]).collect()
 }

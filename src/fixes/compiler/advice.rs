@@ -1,0 +1,256 @@
+//! What to do when no route is open: the blocked ones, each with the step that opens it.
+
+use super::route::{self, is_same_era};
+use super::rule::{self, UNSUPPORTED_HOST_COMPILER as RULE};
+use crate::model::{
+    Advice, Arch, Compiler, CompilerFacts, Distribution, Evidence, Family, Finding, Machine,
+    Obstacle, Survey, Terms, Unreached,
+};
+
+/// How the user would type each verb for the toolkit in question.
+pub trait Verbs {
+    /// `fix`, with these further options.
+    fn fix(&self, options: &str) -> String;
+    fn exec(&self) -> String;
+}
+
+pub use super::bridge::serves as can_bridge;
+
+pub const CONSENT: &str = " --allow-unsupported-compiler";
+
+pub struct Cures {
+    pub bridge: Option<Advice>,
+    /// With a supported compiler that is installed.
+    pub at_hand: Option<Advice>,
+    /// With one that is not.
+    pub by_installing: Option<Advice>,
+    /// An older compiler would serve plain nvcc too, and not only `exec`.
+    pub is_lasting: bool,
+}
+
+/// The compiler that stands in the way.
+pub fn refused(facts: &CompilerFacts) -> Option<Compiler> {
+    let terms = Terms {
+        can_prove: true,
+        ..Terms::default()
+    };
+    match route::routes(facts, terms).into_iter().next()?.obstacle? {
+        Obstacle::PastLimit(compiler) => Some(compiler),
+        _ => None,
+    }
+}
+
+/// Why no route is open to `refused`'s user.
+pub fn reason(facts: &CompilerFacts, terms: Terms, refused: &Compiler) -> String {
+    let routes = route::routes(facts, terms);
+    let has_tried_bridge = routes
+        .iter()
+        .any(|route| route.is_bridged && route.obstacle.is_none());
+    let mixed = routes
+        .iter()
+        .find(|route| matches!(route.obstacle, Some(Obstacle::MixesLibraries)));
+    match mixed.and_then(|route| route.compiler.as_ref()) {
+        _ if has_tried_bridge => "even the bridge does not make it build".to_owned(),
+        _ if !refused.chosen.is_default() => format!("{} names it", refused.chosen.named_by),
+        Some(older) => format!(
+            "its standard library disagrees with that of {}, so one program cannot use both",
+            older.label()
+        ),
+        None => "no supported compiler that works is installed".to_owned(),
+    }
+}
+
+pub fn bridge(purpose: &str, verbs: &dyn Verbs) -> Advice {
+    Advice::run(
+        format!("{purpose}, a pairing that NVIDIA does not support"),
+        verbs.fix(CONSENT),
+    )
+}
+
+/// CMake caches the path of the g++ that nvcc links with, which may have been an added script.
+pub fn after_revert(before: &Survey) -> Option<Advice> {
+    let advice = "a CMake folder that was configured meanwhile must find its compilers again; in that folder, run";
+    super::default::has_linker(&before.added)
+        .then(|| Advice::run(advice, "rm -r CMakeFiles/[0-9]* && cmake ."))
+}
+
+pub fn cures(
+    facts: &CompilerFacts,
+    terms: Terms,
+    system: Distribution,
+    verbs: &dyn Verbs,
+) -> Option<Cures> {
+    let refused = refused(facts)?;
+    let limit = refused.limit?;
+    let routes = route::routes(facts, terms);
+    let lacks_consent = routes
+        .iter()
+        .any(|route| matches!(route.obstacle, Some(Obstacle::NoConsent)));
+    let is_supported = |other: &&Compiler| other.family == refused.family && !other.is_past_limit();
+    let installed = facts.installed.iter().find(is_supported);
+    let is_lasting = refused.family != Family::Gcc
+        || !refused.chosen.is_default()
+        || is_same_era(refused.major, limit);
+    // How a supported compiler comes into use. `fix` and `exec` find one in a usual place by themselves.
+    let using = |program: &str, is_found: bool| match refused.chosen.named_by {
+        "--ccbin" => verbs.fix(&format!(" --ccbin {program}")),
+        _ if !refused.chosen.is_default() => {
+            crate::diagnose::remedies::append_flags(&format!("-ccbin {program}"))
+        }
+        _ if is_lasting && is_found => verbs.fix(""),
+        _ if is_lasting => verbs.fix(&format!(" --ccbin {program}")),
+        _ if is_found => verbs.exec(),
+        _ => format!("CXX={program} {}", verbs.exec()),
+    };
+    let purpose = if is_lasting {
+        "use"
+    } else {
+        "give the whole build"
+    };
+    let at_hand = installed
+        .filter(|_| !is_lasting || !refused.chosen.is_default())
+        .map(|compiler| {
+            let program = crate::text::quote(&compiler.chosen.program);
+            Advice::run(
+                format!("{purpose} {}, which is supported", compiler.label()),
+                using(&program, true),
+            )
+        });
+    let by_installing = match system.install_compiler(refused.family, limit) {
+        Some((major, command)) => Advice::run(
+            format!("install a supported compiler, and {purpose} that"),
+            format!(
+                "{command} && {}",
+                using(&refused.family.program(major), true)
+            ),
+        ),
+        None => {
+            let (command, program) = from_conda(refused.family, limit, Arch::NATIVE);
+            Advice::run(
+                format!("get a supported compiler from conda-forge, and {purpose} that"),
+                format!("{command} && {}", using(&program, false)),
+            )
+        }
+    };
+    Some(Cures {
+        bridge: lacks_consent.then(|| bridge("bridge nvcc to this compiler", verbs)),
+        by_installing: installed.is_none().then_some(by_installing),
+        at_hand,
+        is_lasting,
+    })
+}
+
+/// How far the routes decide the cure for a finding of some fix's rule.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Symptom {
+    /// nvcc met a compiler that is too new.
+    PastLimit,
+    /// The build has a limit of its own, which no change to nvcc lifts.
+    OwnLimit,
+    /// Another fix is lacking.
+    Other,
+}
+
+/// `None` for what happens with a supported compiler too, where the rule's own advice stands.
+pub fn symptom(finding: &Finding) -> Option<Symptom> {
+    let says = |words| finding.cause.contains(words);
+    match finding.id == RULE.id {
+        false => Some(Symptom::Other),
+        true if says(rule::OWN_LIMIT) => Some(Symptom::OwnLimit),
+        true if says(rule::EVEN_IF_ACCEPTED) => None,
+        true => Some(Symptom::PastLimit),
+    }
+}
+
+pub fn cached_failure(machine: &Machine) -> Finding {
+    let folder = machine.cmake_folder.as_deref();
+    Finding {
+        id: crate::fixes::outdated::OUTDATED_FIX.id,
+        title: "CMake remembers that nvcc failed",
+        is_certain: true,
+        evidence: vec![Evidence::fact(
+            "CMakeCache.txt has no CUDA compiler, but nvcc builds a test program".to_owned(),
+        )],
+        cause: "this CMake folder has cached the old choice, from before nvcc worked.".to_owned(),
+        fixes: vec![Advice::run(
+            "have CMake find its compilers again",
+            crate::diagnose::remedies::forget_compilers(folder),
+        )],
+    }
+}
+
+/// That such builds fail.
+pub fn finding(unreached: &Unreached, fixes: Vec<Advice>) -> Finding {
+    let compiler = match unreached {
+        Unreached::Naming(compilers) => &compilers[0],
+        Unreached::PyTorch(compiler, _) => compiler,
+    };
+    let fact = format!(
+        "{} (from {}) is {}",
+        compiler.chosen.program.display(),
+        compiler.chosen.named_by,
+        compiler.label()
+    );
+    let otherwise = Advice::say(format!(
+        "have {} name a compiler that nvcc works with",
+        compiler.chosen.named_by
+    ));
+    Finding {
+        id: RULE.id,
+        title: RULE.title,
+        is_certain: true,
+        evidence: vec![Evidence::fact(fact)],
+        cause: format!(
+            "{}, which stops {}.",
+            unreached.reason(),
+            unreached.builds()
+        ),
+        fixes: if fixes.is_empty() {
+            vec![otherwise]
+        } else {
+            fixes
+        },
+    }
+}
+
+/// If `CUDAHOSTCXX`, whose value is `named`, leads to no compiler.
+pub fn missing_cmake_compiler(facts: &CompilerFacts, named: std::ffi::OsString) -> Option<Finding> {
+    facts
+        .builders
+        .iter()
+        .all(|builder| builder.chosen.named_by != "CUDAHOSTCXX")
+        .then(|| Finding {
+            id: "missing-host-compiler",
+            title: "nvcc cannot run its host compiler",
+            is_certain: true,
+            evidence: vec![Evidence::fact(format!(
+                "CUDAHOSTCXX is {}",
+                named.display()
+            ))],
+            cause: "CMake gives nvcc that compiler, and no such compiler answers.".to_owned(),
+            fixes: vec![Advice::run("let nvcc use its default", "unset CUDAHOSTCXX")],
+        })
+}
+
+/// The command that installs it, and its path.
+fn from_conda(family: Family, major: u32, arch: Arch) -> (String, String) {
+    let folder = format!("~/{}-{major}", family.name());
+    let (package, program) = match family {
+        Family::Gcc => (
+            format!("gxx_{}", arch.conda_platform()),
+            format!("{}-conda-linux-gnu-g++", arch.name()),
+        ),
+        Family::Clang => ("clangxx".to_owned(), "clang++".to_owned()),
+    };
+    (
+        format!("micromamba create -y -p {folder} -c conda-forge {package}={major}"),
+        format!("{folder}/bin/{program}"),
+    )
+}
+
+#[test]
+fn condas_compiler_is_for_this_architecture() {
+    let (command, program) = from_conda(Family::Gcc, 14, Arch::Aarch64);
+    assert!(command.ends_with(" gxx_linux-aarch64=14"), "{command}");
+    assert_eq!(program, "~/gcc-14/bin/aarch64-conda-linux-gnu-g++");
+}

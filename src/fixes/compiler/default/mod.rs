@@ -1,0 +1,105 @@
+//! `host-compiler`: puts another compiler in the place of nvcc's default.
+//!
+//! It puts a script named `gcc` first on nvcc's PATH. `compiler-bindir` would not do, because nvcc
+//! then looks in that folder for whatever `-ccbin` names too.
+//!
+//! That alone is not sound. nvcc asks `gcc` for its version before it reads its profile, and would
+//! have its front end imitate that gcc while reading another's headers. So the chosen compiler
+//! leaves its version in the preprocessed text, and a script before each front end passes it on.
+
+mod stored;
+
+use std::ffi::OsString;
+
+use super::OUTER_PATH;
+use super::route::replaced_by;
+use crate::fixes::{Edit, Fix, HOST_CONFIG, Occasion, PROFILE, Remedy, text};
+use crate::model::{HostCompiler, Route, Setting, Survey, Tree};
+pub use stored::choice_in;
+
+pub const FIX: Fix = Fix {
+    id: "host-compiler",
+    files: &[HOST_CONFIG, PROFILE],
+    adds: &[C_DRIVER, CXX_DRIVER, "cicc", "cudafe++"],
+    occasion: Occasion::Route,
+    needs_consent: false,
+    is_portable: false,
+    detect: |survey| {
+        super::need(survey)
+            .filter(|(_, is_bridge)| !is_bridge)
+            .map(|(reason, _)| reason)
+    },
+    remedy,
+    rules: &[&super::rule::UNSUPPORTED_HOST_COMPILER],
+};
+
+const C_DRIVER: &str = "gcc";
+const CXX_DRIVER: &str = "g++";
+const STAND_DOWN: &str = include_str!("stand-down.sh");
+
+pub fn has_linker(added: &Tree) -> bool {
+    added.keys().any(|path| path.ends_with(CXX_DRIVER))
+}
+
+fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
+    let (choice, folder) = (route.choice.as_ref()?, survey.layout.own_folder.as_ref()?);
+    let limit = survey.layout.gcc_limit.unwrap_or(99);
+    let program = std::path::absolute(&choice.program).ok()?;
+    let (c_program, cxx_program) = HostCompiler::drivers(&program);
+    let number = |number: u32| OsString::from(number.to_string());
+    let mut variables = vec![
+        ("program", cxx_program.into()),
+        ("c_program", c_program.into()),
+        ("limit", number(limit)),
+        (
+            "is_limit_enforced",
+            text::flag(survey.layout.is_limit_enforced),
+        ),
+    ];
+    let driver = match choice.substitute {
+        Some(substitute) => {
+            let replaces = Vec::from_iter(replaced_by(substitute, limit).into_iter().map(number));
+            variables.extend([
+                ("major", number(substitute.major)),
+                (
+                    "also_for",
+                    substitute.also_for.map(number).unwrap_or_default(),
+                ),
+                ("replaces", replaces.join(" ".as_ref())),
+            ]);
+            vec![
+                OUTER_PATH,
+                STAND_DOWN,
+                super::LAYOUT_CHANGES,
+                include_str!("substitute.sh"),
+            ]
+        }
+        None => vec![OUTER_PATH, STAND_DOWN, include_str!("named.sh")],
+    };
+    let driver = text::script(&driver, &variables)?;
+    // These have the variables too, so the choice outlives the loss of any one file.
+    let front_end = text::script(&[OUTER_PATH, include_str!("front-end.sh")], &variables)?;
+    let note = text::header(include_str!("version_note.h")).replace(
+        "@FINGERPRINT@\n",
+        &text::fingerprint("default", [&driver, &front_end]),
+    );
+    let mut edits = vec![
+        Edit::Add(folder.join(C_DRIVER), driver.clone()),
+        Edit::Add(folder.join("cicc"), front_end.clone()),
+        Edit::Add(folder.join("cudafe++"), front_end),
+        Edit::Section(HOST_CONFIG, note),
+        Edit::Setting(Setting::Scripts),
+    ];
+    // CMake caches the path of the g++ that nvcc links with, so none is added or removed needlessly.
+    let has_no_outer = choice
+        .substitute
+        .is_some_and(|substitute| substitute.also_for == Some(0));
+    if choice.substitute.is_none() || has_no_outer || has_linker(&survey.added) {
+        edits.push(Edit::Add(folder.join(CXX_DRIVER), driver));
+    }
+    let change = match choice.substitute {
+        Some(_) => format!("has nvcc compile CUDA files with {}", program.display()),
+        None => format!("makes {} nvcc's default host compiler", program.display()),
+    };
+    Some(Remedy { change, edits })
+}

@@ -1,0 +1,2 @@
+/* A miniature: only the line that states the release. */
+#define CUDART_VERSION 12080
