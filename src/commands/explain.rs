@@ -2,7 +2,7 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
-use super::{Context, exec};
+use super::{Context, cures, exec};
 use crate::diagnose::{self, Clues};
 use crate::fixes;
 use crate::host::{self, Watched};
@@ -107,7 +107,7 @@ fn conclude(context: &Context, mut clues: Clues, command: &[OsString]) -> Vec<Fi
         cmake_folder: host::build::cmake_folder(command).filter(|_| root.is_live),
         ..Machine::survey(root, &toolkits)
     };
-    let findings = diagnose::judge(&fixes::rules(), &clues);
+    let findings = cures::fitted(context, &clues, diagnose::judge(&fixes::rules(), &clues));
     reporter.findings(&findings);
     if findings.is_empty() {
         reporter.nothing_recognised(first_error.as_ref());

@@ -3,6 +3,7 @@
 mod advice;
 mod apply;
 mod command_line;
+mod cures;
 mod doctor;
 mod exec;
 mod explain;
