@@ -8,6 +8,7 @@ mod bad_input;
 mod discovery;
 mod doctor;
 mod explain;
+mod fix;
 mod hand_edits;
 mod layout;
 mod libc_choice;
@@ -15,6 +16,7 @@ mod overlay;
 mod patch_files;
 mod round_trip;
 mod snapshots;
+mod stand_ins;
 #[path = "../support/mod.rs"]
 mod support;
 mod verify;
