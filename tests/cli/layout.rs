@@ -48,6 +48,33 @@ fn no_import_points_backward() {
 }
 
 #[test]
+fn only_the_fixes_know_a_fix_by_its_id_or_by_its_files() {
+    let words = [
+        "\"noexcept\"",
+        "\"host-compiler\"",
+        "\"newer-gcc\"",
+        "\"libc-types\"",
+        "\"link-names\"",
+        "specs\"",
+        "\"cicc\"",
+        "::FIX.",
+        "::FIX,",
+    ];
+    let has_word = |source: &str| {
+        words
+            .into_iter()
+            .find(|word| source.replace("\"-specs\"", "").contains(word))
+    };
+    let (own, others): (Vec<_>, Vec<_>) =
+        sources().partition(|(path, _)| path.starts_with("fixes"));
+    assert!(own.iter().any(|(_, source)| has_word(source).is_some()));
+    // C++ has a keyword of the same name as one fix.
+    for (path, source) in others.iter().filter(|(path, _)| !path.starts_with("cpp")) {
+        assert_eq!(has_word(source), None, "{}", path.display());
+    }
+}
+
+#[test]
 fn only_the_fixes_name_the_headers_that_they_edit() {
     let generic = ["edit", "store", "pipeline", "report", "commands"];
     for (path, source) in
