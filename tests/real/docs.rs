@@ -56,25 +56,3 @@ fn the_commands_of_the_diagnosis_page_name_a_failure() {
         );
     }
 }
-
-#[test]
-fn the_readmes_ways_to_install_work_on_a_releases_files() {
-    let folder = scratch();
-    let path = format!(
-        "{}:{}",
-        cache("python-tools/bin").display(),
-        std::env::var("PATH").unwrap()
-    );
-    for command in [commands("README.md", "tar "), commands("README.md", "uvx ")].concat() {
-        copy(&project("target/dist/release"), folder.path());
-        let mut shell = isolated("bash");
-        shell
-            .args(["-ec", &command])
-            .env("PATH", &path)
-            .env("HOME", folder.path());
-        shell
-            .current_dir(&folder)
-            .exits(0)
-            .says(env!("CARGO_PKG_VERSION"));
-    }
-}

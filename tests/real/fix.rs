@@ -6,16 +6,25 @@ use crate::*;
 
 const NVCC: &str = "nvcc -Wno-deprecated-gpu-targets";
 
-/// A bench whose default gcc is 16, with `g++-N` installed for each of `others`.
+/// A bench with one gcc as its default, and `g++-N` installed for each of `others`.
 pub struct Machine {
     pub bench: Bench,
-    compilers: std::path::PathBuf,
+    pub compilers: std::path::PathBuf,
 }
 
 impl Machine {
+    /// The default is the first gcc past the limit of CUDA 12.8, or of CUDA 13.
     pub fn new(release: &str, others: &[u32]) -> Self {
+        Self::with_default(
+            if release.starts_with("13") { 16 } else { 15 },
+            release,
+            others,
+        )
+    }
+
+    pub fn with_default(default: u32, release: &str, others: &[u32]) -> Self {
         let bench = Bench::new(release);
-        let compilers = bench.gcc(16, "2.41");
+        let compilers = bench.gcc(default, "2.41");
         for major in others {
             for name in ["gcc", "g++"] {
                 copy(
@@ -49,28 +58,26 @@ fn fixes(ran: &Ran) -> Vec<String> {
 #[test]
 fn a_supported_compiler_becomes_the_default_and_revert_removes_all() {
     let cases = [
-        ("12.4", 13, &["noexcept", "host-compiler"][..]),
-        ("13.3", 15, &["host-compiler", "link-names"]),
+        ("12.4", 13, &["noexcept", "host-compiler"]),
+        ("12.9", 14, &["noexcept", "host-compiler"]),
     ];
     for (release, other, expected) in sampled(cases, 2) {
         let machine = Machine::new(release, &[other]);
         let (original, run) = (machine.files(), |commands: &str| machine.run(commands));
         let check = run("cuda-hdrfix check")
-            .run()
-            .says("nvcc will still fail: gcc 16")
+            .exits(1)
+            .says("nvcc will still fail: gcc 15")
             .says("cuda-hdrfix fix");
-        assert!(
-            check.stdout.lines().count() <= 12 && check.code == Some(i32::from(release == "12.4"))
-        );
+        assert!(check.stdout.lines().count() <= 12);
         run("cuda-hdrfix fix --dry-run")
             .exits(0)
             .says("+PATH += ")
-            .says("host-compiler: makes");
+            .says("host-compiler: has nvcc");
         assert_eq!(machine.files(), original);
 
         assert_eq!(fixes(&run("cuda-hdrfix fix --json").exits(0)), expected);
         let fixed = machine.files();
-        run("nvcc -ccbin c++ -c k.cu; nvcc -ccbin clang++-14 -c k.cu").exits(0);
+        run("nvcc -ccbin /usr/bin/g++ -c k.cu; nvcc -ccbin clang++-14 -c k.cu").exits(0);
         run("cmake -S project -B build; cmake --build build; build/app")
             .exits(0)
             .says("total 45, halves 2.5");
@@ -102,7 +109,7 @@ fn a_supported_compiler_becomes_the_default_and_revert_removes_all() {
         std::fs::remove_file(machine.compilers.join(format!("g++-{other}"))).unwrap();
         run("nvcc -c k.cu").exits(1).says("unsupported GNU version");
         run("cuda-hdrfix check")
-            .exits(0)
+            .exits(1)
             .says("nvcc will still fail");
         run("cuda-hdrfix revert").exits(0);
         assert_eq!(machine.files(), original);
@@ -143,7 +150,7 @@ fn a_compiler_that_the_shell_names_must_work_too() {
     let ran = machine
         .run("NVCC_CCBIN=g++ cuda-hdrfix fix --json --allow-unsupported-compiler")
         .exits(0);
-    assert_eq!(fixes(&ran), ["noexcept", "host-compiler", "newer-gcc"]);
+    assert_eq!(fixes(&ran), ["noexcept", "newer-gcc"]);
     // As PyTorch's extensions and Rust's cc do it.
     machine
         .run(&format!(
@@ -174,10 +181,13 @@ fn with_no_way_out_it_writes_nothing_and_its_advice_works() {
         .exits(2)
         .says("gcc 14 is past this toolkit's limit of 12")
         .toolkit();
-    assert_eq!(
-        (&refusal["commands"][0], crt()),
-        (&"apt install g++-12".into(), original)
+    assert!(
+        refusal["commands"][0]
+            .as_str()
+            .unwrap()
+            .starts_with("apt install g++-12 && cuda-hdrfix fix")
     );
+    assert_eq!(crt(), original);
     let bridged = run(refusal["commands"][1].as_str().unwrap()).exits(0);
     bridged.says("NVIDIA does not support").says("libc-types");
     assert_eq!(
@@ -292,10 +302,26 @@ fn a_patch_with_fixes_gives_the_same_through_patch_git_and_apply() {
 fn the_added_scripts_pass_shellcheck() {
     let machine = Machine::new("12.9", &[14]);
     machine
-        .run("cuda-hdrfix apply --with host-compiler")
+        .run("cuda-hdrfix apply --with host-compiler,newer-gcc")
         .exits(0);
     let folder = Path::new("bin/nvcc.hdrfix");
+    // Every script has all the variables that record the choice.
     isolated("shellcheck")
-        .args(["gcc", "g++", "cicc"].map(|name| machine.bench.cuda.join(folder).join(name)))
+        .arg("--exclude=SC2034")
+        .args(
+            ["gcc", "cicc", "check-layouts"].map(|name| machine.bench.cuda.join(folder).join(name)),
+        )
         .exits(0);
+}
+
+#[test]
+fn a_temporary_folder_that_cannot_serve_is_named() {
+    let machine = Machine::new("12.9", &[14]);
+    for (options, words) in [("noexec", "mounted noexec"), ("size=6m", "TMPDIR")] {
+        let commands = format!(
+            "mkdir -p small; unshare --mount sh -ec 'mount -t tmpfs -o {options} none small; mountpoint -q small; TMPDIR=$PWD/small cuda-hdrfix fix'"
+        );
+        let ran = machine.run(&commands).exits(2).says(words);
+        assert!(!ran.output().contains("install"), "{}", ran.output());
+    }
 }

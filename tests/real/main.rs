@@ -1,6 +1,8 @@
 //! The release build on real toolkits, compilers and package managers. `tests/real/run` runs it.
 
-mod aarch64;
+mod bridge_rules;
+mod builders;
+mod debian;
 mod diagnosis;
 mod diagnosis_of_gpus;
 mod diagnosis_of_packages;
@@ -11,15 +13,14 @@ mod faults;
 mod fix;
 mod hand_edits;
 mod host_compiler;
-mod images;
-mod installing;
+mod layouts;
 mod matrix;
 mod overlay;
-mod packages;
 mod pairings;
 mod patches;
 mod provoking;
-mod release;
+mod released;
+mod substitute;
 #[path = "../support/mod.rs"]
 mod support;
 mod toolchain;

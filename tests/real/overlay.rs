@@ -84,6 +84,7 @@ fn a_projects_own_headers_win_exactly_as_without_the_tool() {
         "nv/target",
         "cuda_fp16.h",
         "vector_types.h",
+        "cuda_runtime.h",
     ];
     for release in ["12.8", "13.0"] {
         let bench = Bench::new(release);
@@ -106,6 +107,22 @@ fn a_projects_own_headers_win_exactly_as_without_the_tool() {
             assert!(option != "-I" || plain.contains("vendored thrust"));
         }
     }
+}
+
+#[test]
+fn a_projects_own_runtime_header_can_wrap_the_real_one() {
+    let bench = Bench::new("12.8");
+    let wrapper = "#pragma once\n#define CUDA_API_PER_THREAD_DEFAULT_STREAM\n#include_next <cuda_runtime.h>\nconst cudaError_t mine = cudaSuccess;\n";
+    write(&bench.work.join("own/cuda_runtime.h"), wrapper);
+    write(
+        &bench.work.join("own.cu"),
+        "int main() { return cudaStreamSynchronize(0) + mine; }\n",
+    );
+    let commands =
+        "cuda-hdrfix exec -- nvcc -Iown -Xcompiler -Wall,-Wextra,-Werror -c own.cu; nm own.o";
+    as_user(&bench, commands)
+        .exits(0)
+        .says("cudaStreamSynchronize_ptsz");
 }
 
 #[test]

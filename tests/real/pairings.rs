@@ -6,6 +6,9 @@ use crate::*;
 
 const QUIET: &str = "-Wno-deprecated-gpu-targets";
 
+/// The first release with each limit on gcc.
+const LIMITS: [(&str, u32); 4] = [("12.0", 12), ("12.4", 13), ("12.8", 14), ("13.0", 15)];
+
 /// `has_cxx20` is what the table in the README says.
 fn prove(release: &str, gcc: u32, has_cxx20: bool) {
     let bench = Bench::new(release);
@@ -25,11 +28,10 @@ fn prove(release: &str, gcc: u32, has_cxx20: bool) {
     std::fs::remove_file(bench.work.join("main.ptx")).unwrap();
 
     let (on_41, on_43) = (bench.gcc(gcc, "2.41"), bench.gcc(gcc, "2.43"));
-    // Naming the default keeps `fix` from taking this machine's own g++ 12 instead.
     let fix = bench
         .shell_with(
             &on_43,
-            "cuda-hdrfix fix --json --allow-unsupported-compiler --ccbin g++",
+            "cuda-hdrfix fix --json --allow-unsupported-compiler",
         )
         .exits(0);
     assert!(!column(&fix.toolkit()["fixes"], "fix").contains(&"host-compiler".to_owned()));
@@ -76,6 +78,24 @@ fn prove(release: &str, gcc: u32, has_cxx20: bool) {
             "{dialect}: {}",
             ran.output()
         );
+    }
+    let limit = LIMITS
+        .iter()
+        .rfind(|(first, _)| release >= *first)
+        .unwrap()
+        .1;
+    if gcc > limit {
+        let supported = if limit == 12 {
+            bench.work.join("2.41")
+        } else {
+            bench.gcc(limit, "2.41")
+        };
+        for dialect in ["-std=c++17"]
+            .into_iter()
+            .chain(has_cxx20.then_some("-std=c++20"))
+        {
+            layouts::compare(&bench, &supported, &on_41, dialect);
+        }
     }
     bench.shell("cuda-hdrfix revert").exits(0);
     assert_eq!(bench.headers(), headers);

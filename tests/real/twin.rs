@@ -58,7 +58,7 @@ fn a_twin_builds_in_a_clean_environment_for_any_user() {
             .env("CCACHE_DISABLE", "1");
         shell.env(
             "PATH",
-            format!("{}:/usr/bin:/bin", bench.gcc(16, "2.41").display()),
+            format!("{}:/usr/bin:/bin", machine.compilers.display()),
         );
         shell.exits(0).says("total 45, halves 2.5").says("9.5355");
     }
@@ -105,7 +105,7 @@ fn debians_nvcc_gets_a_twin_too() {
     let root = debian_with_its_own_cuda();
     inside(root.path(), "cuda-hdrfix fix")
         .exits(0)
-        .says("ready");
+        .says("not reached");
     inside(
         root.path(),
         "cuda-hdrfix fix --into /twin; /twin/bin/nvcc k.cu -o k; ./k",
@@ -126,13 +126,16 @@ fn exec_and_env_bring_every_fix_in_every_shell() {
         let run = |commands: &str| machine.run(commands).env("HOME", &home).exits(0);
         let build = "nvcc -Wno-deprecated-gpu-targets k.cu";
         assert_eq!(
-            run(&format!("cuda-hdrfix exec {options} -- {build}; ./a.out")).output(),
+            run(&format!(
+                "cuda-hdrfix exec -q {options} -- {build}; ./a.out"
+            ))
+            .output(),
             "9.5355\n"
         );
 
         let (env, show) = (
             format!("cuda-hdrfix env {options} --shell"),
-            "env | grep ^NVCC | sort",
+            "env | grep -e ^NVCC -e ^CXX | sort",
         );
         let expected = run(&format!("eval \"$({env} sh)\"; {show}")).stdout;
         for commands in [

@@ -83,3 +83,30 @@ fn cargo_installs_from_a_packaged_crate_and_from_git() {
         does_the_main_job(&folder.path().join(root).join("bin/cuda-hdrfix"));
     }
 }
+
+#[test]
+fn the_readmes_ways_to_install_work_on_a_releases_files() {
+    let folder = scratch();
+    let path = format!(
+        "{}:{}",
+        cache("python-tools/bin").display(),
+        std::env::var("PATH").unwrap()
+    );
+    for command in [
+        docs::commands("README.md", "tar "),
+        docs::commands("README.md", "uvx "),
+    ]
+    .concat()
+    {
+        copy(&project("target/dist/release"), folder.path());
+        let mut shell = isolated("bash");
+        shell
+            .args(["-ec", &command])
+            .env("PATH", &path)
+            .env("HOME", folder.path());
+        shell
+            .current_dir(&folder)
+            .exits(0)
+            .says(env!("CARGO_PKG_VERSION"));
+    }
+}

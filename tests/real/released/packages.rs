@@ -371,13 +371,18 @@ fn hooks_bring_back_the_chosen_fixes_and_follow_gcc() {
         write(&machine.root.join("etc/cuda-hdrfix/hooks.conf"), config);
         one_line(machine.install("cuda-3"), "(noexcept, newer-gcc)");
         one_line(machine.install("gcc-15"), "(host-compiler)");
-        assert!(text(&own.join("gcc")).contains("exec /usr/bin/gcc-13 "));
+        assert!(text(&own.join("gcc")).contains("c_program=/usr/bin/gcc-13\n"));
+        // From here on, it is the toolkit that remembers its fixes.
+        write(
+            &machine.root.join("etc/cuda-hdrfix/hooks.conf"),
+            "with host-compiler",
+        );
         one_line(
             machine.install("cuda-3"),
             "(noexcept, host-compiler, newer-gcc)",
         );
         one_line(machine.remove("dummy-old"), "(host-compiler)");
-        assert!(text(&own.join("gcc")).contains("exec /usr/bin/gcc-12 "));
+        assert!(text(&own.join("gcc")).contains("c_program=/usr/bin/gcc-12\n"));
         one_line(machine.remove("cuda-hdrfix"), "keep their fixes");
         assert!(own.join("gcc").exists());
     }

@@ -145,7 +145,7 @@ fn the_spec_and_the_pkgbuild_build_from_the_crate() {
                 .join("usr/share/licenses/cuda-hdrfix/LICENSE-CRATES")
                 .exists()
         );
-        installing::does_the_main_job(&folder.path().join("usr/bin/cuda-hdrfix"));
+        super::installing::does_the_main_job(&folder.path().join("usr/bin/cuda-hdrfix"));
     }
 }
 
@@ -160,5 +160,5 @@ fn the_conda_recipe_builds() {
     building(folder.path(), commands)
         .env("MAMBA_ROOT_PREFIX", cache("mamba"))
         .exits(0);
-    installing::does_the_main_job(&folder.path().join("bin/cuda-hdrfix"));
+    super::installing::does_the_main_job(&folder.path().join("bin/cuda-hdrfix"));
 }

@@ -1,0 +1,3 @@
+fn main() {
+    cc::Build::new().cuda(true).cudart("static").file("kernel.cu").compile("kernel");
+}

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.18)
+project(app CXX)
+set(CMAKE_CUDA_HOST_COMPILER ${CMAKE_CXX_COMPILER})
+enable_language(CUDA)
+add_executable(app ../kernel.cu ../main.cpp)

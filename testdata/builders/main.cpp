@@ -1,0 +1,5 @@
+#include <string>
+
+extern "C" void report(int count);
+
+int main() { report(std::stoi("10")); }

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.18)
+project(app CXX CUDA)
+find_package(CUDAToolkit REQUIRED)
+add_executable(app ../kernel.cu ../main.cpp)
+target_link_libraries(app CUDA::cudart_static)

@@ -1,0 +1,7 @@
+unsafe extern "C" {
+    safe fn report(count: i32);
+}
+
+fn main() {
+    report(10);
+}
