@@ -70,26 +70,6 @@ pub const UNSUPPORTED_LIBC_TYPES: Rule = Rule {
     yields_to: &[],
     judge: |clues| Vec::from_iter(unknown_types(clues)),
     examine: Some(|_, checked| UNSUPPORTED_LIBC_TYPES.for_need(FIX.id, checked)),
-    #[cfg(test)]
-    must_match: &[
-        (
-            "/usr/include/bits/mathcalls.h(53): error: identifier \"_Float32\" is undefined\n1 error detected in the compilation of \"a.cu\".",
-            "_Float32",
-        ),
-        (
-            "/usr/include/bits/floatn.h(86): error: invalid combination of type specifiers",
-            "likely",
-        ),
-        (
-            "/usr/include/aarch64-linux-gnu/bits/math-vector.h(96): error: identifier \"__Float32x4_t\" is undefined",
-            "__Float32x4_t",
-        ),
-    ],
-    #[cfg(test)]
-    must_not_match: &[
-        "a.cu(3): error: identifier \"Vector3\" is undefined",
-        "icpc -c a.cpp\n/usr/include/stdlib.h(141): error: identifier \"_Float32\" is undefined",
-    ],
 };
 
 fn unknown_types(clues: &Clues) -> Option<Finding> {

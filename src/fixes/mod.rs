@@ -48,7 +48,7 @@ pub struct Fix {
     detect: fn(&Survey) -> Option<String>,
     /// `None` where it has nothing to offer.
     remedy: fn(&Survey, &Route) -> Option<Remedy>,
-    /// The log lines that betray its absence, with their samples.
+    /// The log lines that betray its absence.
     pub rules: &'static [&'static Rule],
 }
 

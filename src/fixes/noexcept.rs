@@ -48,35 +48,6 @@ pub const NOEXCEPT_MISMATCH: Rule = Rule {
     yields_to: &[],
     judge: judge_clash,
     examine: Some(|_, headers| headers.iter().filter_map(examine_clash).collect()),
-    #[cfg(test)]
-    must_match: &[
-        (
-            "/usr/include/bits/mathcalls.h(79): error: exception specification is incompatible with that of previous function \"cospi\" (declared at line 2601 of /opt/cuda/bin/../include/crt/math_functions.h)",
-            "cuda-hdrfix fix --cuda /opt/cuda/include",
-        ),
-        (
-            "/usr/include/bits/mathcalls.h(79): error: exception specification is incompatible with that of previous function \"cospi\" (declared at line 2601 of /nix/store/a-cuda/include/crt/math_functions.h)",
-            "--into ~/cuda-fixed",
-        ),
-        (
-            "/sdk/usr/include/bits/mathcalls.h(206): error: exception specification is incompatible with that of previous function \"rsqrt\"\n/opt/cuda-12.0/include/crt/math_functions.h(777): here",
-            "--cuda /opt/cuda-12.0/include --sysroot /sdk",
-        ),
-        (
-            "/usr/include/bits/mathcalls.h:79:1: error: exception specification in declaration does not match previous declaration\n   79 | __MATHCALL_VEC (cospi,, (_Mdouble_ __x));\n/usr/include/crt/math_functions.h:2601:76: note: previous declaration is here",
-            "--cuda /usr/include",
-        ),
-        (
-            "/usr/include/bits/mathcalls.h(81): error: exception specification is incompatible with that of previous function \"sinpi\"",
-            "likely",
-        ),
-    ],
-    #[cfg(test)]
-    must_not_match: &[
-        "/usr/include/bits/mathcalls.h(79): error: exception specification is incompatible with that of previous function \"cospi\" (declared at line 12 of /src/vendor/trig.h)",
-        "/src/io.h(7): error: exception specification is incompatible with that of previous function \"close\" (declared at line 358 of /usr/include/unistd.h)",
-        "/usr/include/bits/mathcalls.h:79:1: error: exception specification in declaration does not match previous declaration\n/src/trig.h:3:8: note: previous declaration is here",
-    ],
 };
 
 fn judge_clash(clues: &Clues) -> Vec<Finding> {
@@ -176,26 +147,6 @@ pub const INCOMPLETE_HEADER_EDIT: Rule = Rule {
     yields_to: &[],
     judge: judge_edit,
     examine: Some(|_, headers| headers.iter().filter_map(examine_edit).collect()),
-    #[cfg(test)]
-    must_match: &[
-        (
-            "/opt/cuda/include/crt/math_functions.h:5990:1: error: declaration of 'double sinpi(double)' has a different exception specifier",
-            "of sinpi",
-        ),
-        (
-            "/opt/cuda/include/crt/math_functions.hpp:2953:17: error: 'rsqrt' is missing exception specification 'noexcept(true)'",
-            "apply --cuda /opt/cuda/include",
-        ),
-        (
-            "/opt/cuda/include/crt/math_functions.hpp(773): error: allowing all exceptions is incompatible with previous function \"sinpi(float)\" (declared at line 5650 of /opt/cuda/include/crt/math_functions.h)",
-            "of sinpi",
-        ),
-    ],
-    #[cfg(test)]
-    must_not_match: &[
-        "/src/util/math_functions.hpp:40:1: error: declaration of 'double sinpi(double)' has a different exception specifier",
-        "/opt/cuda/include/crt/math_functions.hpp:2953:17: warning: 'rsqrt' is missing exception specification 'noexcept(true)'",
-    ],
 };
 
 fn judge_edit(clues: &Clues) -> Vec<Finding> {

@@ -28,13 +28,6 @@ pub const OUTDATED_FIX: Rule = Rule {
         ))
     },
     examine: Some(|_, checked| checked.iter().filter_map(in_toolkit).collect()),
-    #[cfg(test)]
-    must_match: &[(
-        "/bin/sh: 1: /opt/cuda/bin/nvcc.hdrfix/g++: not found",
-        "cached",
-    )],
-    #[cfg(test)]
-    must_not_match: &["/opt/cuda/bin/nvcc.hdrfix/g++ a.o -o app"],
 };
 
 fn in_toolkit(Verdict { outcome, next }: &Verdict) -> Option<Finding> {

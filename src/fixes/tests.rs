@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use proptest::prelude::*;
 
 use super::{explain, rules};
@@ -20,48 +22,73 @@ fn conclusions(log: &str) -> Vec<Finding> {
 }
 
 fn said(finding: &Finding) -> String {
-    let fixes = finding.fixes.iter().flat_map(|fix| {
-        [
-            fix.advice.as_str(),
-            fix.command.as_deref().unwrap_or_default(),
-        ]
-    });
     let certainty = if finding.is_certain {
         "certain"
     } else {
         "likely"
     };
-    [certainty, &finding.cause]
-        .into_iter()
-        .chain(fixes)
-        .collect::<Vec<_>>()
-        .join("\n")
+    let lines = Vec::from_iter(finding.evidence.iter().filter_map(|evidence| evidence.line));
+    let advice: String = finding
+        .fixes
+        .iter()
+        .map(|fix| format!("help: {fix}\n"))
+        .collect();
+    format!(
+        "{}: {} ({certainty}, lines {lines:?})\ncause: {}\n{advice}",
+        finding.id, finding.title, finding.cause
+    )
+}
+
+fn file_of(id: &str) -> String {
+    format!("testdata/logs/{id}.txt")
+}
+
+/// Each log in the file of that id, and whether it is a mere look-alike.
+fn samples_of(id: &str) -> Vec<(String, bool)> {
+    let text = format!("\n{}", std::fs::read_to_string(file_of(id)).unwrap());
+    let sample = |part: &str| {
+        let (kind, rest) = part.split_once('\n').unwrap();
+        (
+            rest.split("\n--- findings")
+                .next()
+                .unwrap()
+                .trim_end()
+                .to_owned(),
+            kind == "look-alike",
+        )
+    };
+    text.split("\n=== ").skip(1).map(sample).collect()
+}
+
+fn ids() -> BTreeSet<&'static str> {
+    rules().iter().map(|rule| rule.id).collect()
 }
 
 #[test]
-fn each_rule_matches_its_samples_and_no_look_alike() {
-    for rule in rules() {
-        assert!(
-            !rule.must_match.is_empty() && !rule.must_not_match.is_empty(),
-            "{}",
-            rule.id
+fn each_log_gives_its_snapshot_and_no_look_alike_gives_a_finding() {
+    for id in ids() {
+        let (samples, mut text) = (samples_of(id), String::new());
+        assert_eq!(
+            BTreeSet::from_iter(samples.iter().map(|(_, is_look_alike)| is_look_alike)).len(),
+            2,
+            "{id}"
         );
-        for (log, words) in rule.must_match {
-            let found = findings(log);
+        for (log, is_look_alike) in samples {
+            let found = findings(&log);
             assert_eq!(
-                found.iter().map(|finding| finding.id).collect::<Vec<_>>(),
-                [rule.id],
+                Vec::from_iter(found.iter().map(|finding| finding.id)),
+                [id].repeat((!is_look_alike).into()),
                 "{log}"
             );
-            assert!(
-                said(&found[0]).contains(words),
-                "{log}\nshould say {words:?}:\n{}",
-                said(&found[0])
-            );
+            text += &match found.first() {
+                Some(finding) => format!("=== log\n{log}\n--- findings\n{}\n", said(finding)),
+                None => format!("=== look-alike\n{log}\n\n"),
+            };
         }
-        for log in rule.must_not_match {
-            assert_eq!(findings(log), [], "{log}");
+        if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
+            std::fs::write(file_of(id), &text).unwrap();
         }
+        assert_eq!(std::fs::read_to_string(file_of(id)).unwrap(), text);
     }
 }
 
@@ -90,7 +117,7 @@ fn a_log_that_a_terminal_cut_or_that_is_in_a_string_reads_like_a_clean_one() {
         let pieces = log.lines().flat_map(|line| line.as_bytes().chunks(width));
         String::from_utf8_lossy(&Vec::from_iter(pieces).join(&b'\n')).into_owned()
     };
-    for log in samples() {
+    for log in &samples() {
         let record = |line| {
             format!(
                 "{}\n",
@@ -213,14 +240,11 @@ fn reflowed(log: &str, width: usize) -> String {
     lines.join("\n")
 }
 
-fn samples() -> Vec<&'static str> {
-    let matching = rules()
+fn samples() -> Vec<String> {
+    ids()
         .into_iter()
-        .flat_map(|rule| rule.must_match)
-        .map(|(log, _)| log);
-    matching
-        .chain(rules().into_iter().flat_map(|rule| rule.must_not_match))
-        .copied()
+        .flat_map(samples_of)
+        .map(|(log, _)| log)
         .collect()
 }
 
@@ -232,7 +256,7 @@ proptest! {
         log in prop::sample::select(samples()),
         journey in journeys(),
     ) {
-        prop_assert_eq!(conclusions(&journey.carry(log)), conclusions(log), "{}", journey.carry(log));
+        prop_assert_eq!(conclusions(&journey.carry(&log)), conclusions(&log), "{}", journey.carry(&log));
     }
 }
 

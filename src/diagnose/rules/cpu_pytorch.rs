@@ -19,23 +19,6 @@ pub const PYTORCH_WITHOUT_CUDA: Rule = Rule {
     yields_to: &[],
     judge: |clues| Vec::from_iter(judge(clues)),
     examine: None,
-    #[cfg(test)]
-    must_match: &[
-        (
-            "torch_cuda_version = Version(torch.version.cuda)\nFile \"version.py\", line 9, in __init__\nTypeError: expected string or bytes-like object",
-            "certain",
-        ),
-        (
-            "a.h:8:10: fatal error: c10/cuda/impl/cuda_cmake_macros.h: No such file or directory",
-            "--no-build-isolation",
-        ),
-        ("/usr/bin/ld: cannot find -lc10_cuda", "likely"),
-    ],
-    #[cfg(test)]
-    must_not_match: &[
-        "cuda_version = Version(text)\nTypeError: expected string or bytes-like object",
-        "/usr/bin/ld: cannot find -lc10\n/usr/bin/ld: cannot find -lc10_cuda",
-    ],
 };
 
 /// Whether the log shows this machine's PyTorch at work, and that has no CUDA.

@@ -26,34 +26,6 @@ pub const UNRESOLVED_DEVICE_SYMBOL: Rule = Rule {
             .collect()
     },
     examine: None,
-    #[cfg(test)]
-    must_match: &[
-        (
-            "nvlink error   : Undefined reference to '_ZN4grid4cellEii' in 'CMakeFiles/app.dir/main.cu.o'",
-            "main.cu.o uses grid::cell(int, int)",
-        ),
-        (
-            "nvlink error : Undefined reference to ‘Z5scalef’ in ‘a.o’",
-            "scale(float)",
-        ),
-        (
-            "nvlink error   : Undefined reference to 'cudaLaunchDeviceV2' in 'a.o'",
-            "-lcudadevrt",
-        ),
-        (
-            "ptxas fatal   : Unresolved extern function '_Z5scalef'",
-            "nvcc -rdc=true",
-        ),
-        (
-            "a.cu(2): error: kernel launch from __device__ or __global__ functions requires separate compilation mode",
-            "calls the device runtime",
-        ),
-    ],
-    #[cfg(test)]
-    must_not_match: &[
-        "main.cpp:(.text+0x5): undefined reference to `scale(float)'",
-        "error LNK2019: unresolved external symbol scale",
-    ],
 };
 
 const SEPARABLE: &str = "set_target_properties(TARGET PROPERTIES CUDA_SEPARABLE_COMPILATION ON)";
@@ -156,23 +128,6 @@ pub const MISSING_DEVICE_LINK: Rule = Rule {
         Vec::from_iter(without_device_link(clues).or_else(|| without_device_runtime(clues)))
     },
     examine: None,
-    #[cfg(test)]
-    must_match: &[
-        (
-            "a.cudafe1.cpp:(.text+0xf1): undefined reference to `__cudaRegisterLinkedBinary_1a2b3c4d_7_grid_cu_5e6f7a8b'",
-            "grid.cu",
-        ),
-        (
-            "ld.lld: error: undefined symbol: __cudaRegisterLinkedBinary_39_tmpxft_00001_cpp1_ii_9c",
-            "nvcc -dlink",
-        ),
-        (
-            "link.stub:(.text+0xad): undefined reference to `__fatbinwrap_38_cuda_device_runtime_compute_86_cpp1_ii_8b1a5d37'",
-            "-lcudadevrt",
-        ),
-    ],
-    #[cfg(test)]
-    must_not_match: &["0000000000000000 T __cudaRegisterLinkedBinary_1a2b3c4d_7_grid_cu_5e6f7a8b"],
 };
 
 fn without_device_runtime(clues: &Clues) -> Option<Finding> {

@@ -17,23 +17,6 @@ pub const DRIVER_TOO_OLD: Rule = Rule {
     yields_to: &[],
     judge: driver_too_old,
     examine: None,
-    #[cfg(test)]
-    must_match: &[
-        (
-            "ptxas application ptx input, line 9; fatal   : Unsupported .version 8.7; current version is '8.2'",
-            "PTX 8.7, but the driver knows only 8.2",
-        ),
-        (
-            "CUDA error: CUDA driver version is insufficient for CUDA runtime version",
-            "or no driver is loaded",
-        ),
-        (
-            "CUDA error: the provided PTX was compiled with an unsupported toolchain.",
-            "than the driver supports.",
-        ),
-    ],
-    #[cfg(test)]
-    must_not_match: &["a.s:1: Error: Unsupported .version directive"],
 };
 
 fn driver_too_old(clues: &Clues) -> Vec<Finding> {
@@ -114,37 +97,6 @@ pub const MISSING_DRIVER_LIBRARY: Rule = Rule {
     yields_to: &[],
     judge: |clues| Vec::from_iter(partly_installed(clues).or_else(|| missing_library(clues))),
     examine: None,
-    #[cfg(test)]
-    must_match: &[
-        (
-            "/usr/bin/ld: cannot find -lcuda: No such file or directory",
-            "stubs",
-        ),
-        (
-            "ld: warning: libcuda.so.1, needed by liba.so, not found\nld: liba.so: undefined reference to `cuMemRelease'",
-            "--allow-shlib-undefined",
-        ),
-        (
-            "main.o: undefined reference to `cuInit'",
-            "libcuda defines cuInit",
-        ),
-        ("a.o: undefined reference to `nvmlInit_v2'", "-lnvidia-ml"),
-        ("ld: cannot find -lnvidia-ml", "cuda-nvml-dev"),
-        (
-            "./a: error while loading shared libraries: libcuda.so.1: cannot open shared object file",
-            "install the driver",
-        ),
-        (
-            "ld: warning: libnvidia-ptxjitcompiler.so.1, needed by /usr/lib/libcuda.so, not found (try using -rpath)",
-            "reinstall the driver",
-        ),
-    ],
-    #[cfg(test)]
-    must_not_match: &[
-        "main.o: undefined reference to `cuMemoryPool(int)'",
-        "main.o: undefined reference to `curl_easy_init'",
-        "Could not load dynamic library 'libcuda.so.1'; dlerror: libcuda.so.1: cannot open shared object file",
-    ],
 };
 
 fn partly_installed(clues: &Clues) -> Option<Finding> {

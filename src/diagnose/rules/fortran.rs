@@ -19,21 +19,6 @@ pub const WRONG_LINKER: Rule = Rule {
     yields_to: &[],
     judge: |clues| Vec::from_iter(wrong_linker(clues)),
     examine: None,
-    #[cfg(test)]
-    must_match: &[
-        (
-            "solver.o:(.data+0x0): undefined reference to `pgf90_compiled'\nsolver.cuf:12: undefined reference to `pgf90_dev_alloc04'\nsolver.cuf:20: undefined reference to `cudaLaunch'",
-            "nvfortran -cuda",
-        ),
-        (
-            "gfortran -O2 -o main.o solver.o\nsolver.o:(.data+0x8): undefined reference to `iso_c_binding_'\nsolver.cuf:20: undefined reference to `cudathreadsynchronize_'",
-            "`-o main.o`",
-        ),
-    ],
-    #[cfg(test)]
-    must_not_match: &[
-        "solver.o:(.data+0x0): undefined reference to `pgf90_compiled'\nsolver.f90:3: undefined reference to `pgf90io_ldw'",
-    ],
 };
 
 fn wrong_linker(clues: &Clues) -> Option<Finding> {
@@ -72,22 +57,6 @@ pub const MISSING_CUDA_FLAG: Rule = Rule {
     yields_to: &[WRONG_LINKER.id],
     judge: |clues| Vec::from_iter(missing_flag(clues)),
     examine: None,
-    #[cfg(test)]
-    must_match: &[
-        (
-            "solver.cuf:12: undefined reference to `pgf90_dev_copyin'\nsolver.cuf:20: undefined reference to `cudaSetupArgument'",
-            "pgf90_dev_copyin",
-        ),
-        (
-            "solver.o:(.data+0x10): undefined reference to `cudafor_'",
-            "-Mcuda",
-        ),
-    ],
-    #[cfg(test)]
-    must_not_match: &[
-        "main.o: undefined reference to `cudaformat_'",
-        "main.o: undefined reference to `pgf90_alloc04'",
-    ],
 };
 
 fn missing_flag(clues: &Clues) -> Option<Finding> {

@@ -40,43 +40,6 @@ pub const GPU_LACKS_FEATURE: Rule = Rule {
         let judges = [too_early, too_late, not_on_target, no_code];
         Vec::from_iter(judges.iter().find_map(|judge| judge(clues)))
     },
-    #[cfg(test)]
-    must_match: &[
-        (
-            "ptxas a.ptx, line 9; error   : Feature '.m16n8k16' requires .target sm_80 or higher",
-            "-arch=sm_80",
-        ),
-        (
-            "a.cu(9): error: identifier \"__reduce_add_sync\" is undefined",
-            "-arch=sm_80",
-        ),
-        (
-            "ptxas a.ptx, line 9; error   : Instruction 'mma with block scale' not supported on .target 'sm_120'",
-            "-gencode arch=compute_120a,code=sm_120a",
-        ),
-        (
-            "ptxas a.ptx, line 9; error   : Instruction 'wgmma.fence' not supported on .target 'sm_120'",
-            "only sm_90a has",
-        ),
-        (
-            "ptxas a.ptx, line 9; error   : Feature 'cvt.e2m1x2.f32' not supported on .target 'sm_89'",
-            "sm_89 does not have",
-        ),
-        (
-            "ptxas a.ptx, line 9; error   : Instruction 'vote' without '.sync' is not supported on .target sm_70 and higher",
-            "__shfl_down_sync",
-        ),
-        (
-            "a.cu(1): error: function \"atomicAdd(double *, double)\" has already been defined",
-            "__CUDA_ARCH__ < 600",
-        ),
-        (
-            "RuntimeError: CUDA error: no kernel image is available for execution on the device",
-            "CUDAARCHS",
-        ),
-    ],
-    #[cfg(test)]
-    must_not_match: &["a.cu(9): error: identifier \"__hmac\" is undefined"],
     ..UNSUPPORTED_GPU_ARCH
 };
 

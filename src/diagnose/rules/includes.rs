@@ -45,31 +45,6 @@ pub const MISSING_INCLUDE: Rule = Rule {
     yields_to: &["unsupported-host-compiler", "unsupported-libc-types"],
     judge: |clues| Vec::from_iter(judge(clues)),
     examine: None,
-    #[cfg(test)]
-    must_match: &[
-        (
-            "a.cu(9): error: namespace \"thrust\" has no member \"sort\"",
-            "-include thrust/sort.h",
-        ),
-        (
-            "a.cpp:2:23: error: 'host_vector' is not a member of 'thrust'",
-            "<thrust/host_vector.h>",
-        ),
-        (
-            "a.cu(9): error: identifier \"FLT_MAX\" is undefined",
-            "<float.h>",
-        ),
-        (
-            "a.cu(9): error: namespace \"std\" has no member \"uintptr_t\"",
-            "<cstdint>",
-        ),
-    ],
-    #[cfg(test)]
-    must_not_match: &[
-        "a.cu(9): error: namespace \"thrust\" has no member \"sorted\"",
-        "a.cpp:9:3: error: 'FLT_MAX' was not declared in this scope",
-        "icpc -c a.cpp\na.cpp(9): error: identifier \"uint32_t\" is undefined",
-    ],
 };
 
 fn of_thrust(hit: &Hit) -> Option<(String, String)> {

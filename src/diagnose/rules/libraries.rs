@@ -35,46 +35,6 @@ pub const MISSING_CUDA_LIBRARY: Rule = Rule {
     ],
     judge,
     examine: None,
-    #[cfg(test)]
-    must_match: &[
-        ("/usr/bin/ld: cannot find -lcublas", "libcublas-dev"),
-        ("main.o: undefined reference to `cufftPlan1d'", "-lcufft"),
-        (
-            "a.o: undefined reference to `nppiResize_8u_C3R_Ctx'",
-            "-lnppig",
-        ),
-        (
-            "a.o: undefined reference to `nppsSum_32f_Ctx'",
-            "-lnpps -lnppc",
-        ),
-        ("a.o: undefined reference to `cuFileDriverOpen'", "-lcufile"),
-        (
-            "a.o: undefined reference to `__nvJitLinkCreate_12_8'",
-            "-lnvJitLink",
-        ),
-        (
-            "a.o: undefined reference to `nvtxRangePushA'",
-            "nvtx3/nvToolsExt.h",
-        ),
-        (
-            "ImportError: /v/libtorch_cuda.so: undefined symbol: ncclCommRegister",
-            "unset LD_LIBRARY_PATH",
-        ),
-        (
-            "ImportError: libcurand.so.10: cannot open shared object file",
-            "libcurand",
-        ),
-        (
-            "Target \"a\" links to:\nCUDA::cusparse\nbut the target was not found.",
-            "cuSPARSE",
-        ),
-    ],
-    #[cfg(test)]
-    must_not_match: &[
-        "/usr/bin/ld: cannot find -lcurl",
-        "main.o: undefined reference to `cublasCheck(int)'",
-        "W dso_loader.cc:64] Could not load dynamic library 'libcublas.so.11'; dlerror: libcublas.so.11: cannot open shared object file",
-    ],
 };
 
 /// Those of the hits for a library that cannot be found whose name `is_wanted`. TensorFlow's are

@@ -16,32 +16,6 @@ pub const OUT_OF_MEMORY: Rule = Rule {
     yields_to: &[],
     judge: |clues| Vec::from_iter(judge(clues).filter(|_| clues.has(MENTIONS_NVCC))),
     examine: None,
-    #[cfg(test)]
-    must_match: &[
-        (
-            "nvcc error   : 'cicc' died due to signal 9 (Kill signal)",
-            "likely",
-        ),
-        (
-            "nvcc -DTORCH_EXTENSION_NAME=a -c a.cu\nKilled\nninja: build stopped",
-            "MAX_JOBS=1",
-        ),
-        (
-            "FAILED: [code=137] CMakeFiles/a.dir/a.cu.o",
-            "CMAKE_BUILD_PARALLEL_LEVEL=1",
-        ),
-        (
-            "nvcc -c a.cu\nmake: *** [Makefile:2: a.o] Error 137",
-            "make -j1",
-        ),
-        ("nvcc -c a.cu\nLLVM ERROR: out of memory", "certain"),
-    ],
-    #[cfg(test)]
-    must_not_match: &[
-        "loading the model on cuda:0\nKilled",
-        "a.cu: RuntimeError: CUDA out of memory. Tried to allocate 20.00 MiB",
-        "nvcc error   : 'ptxas' died due to signal 11 (Invalid memory reference)",
-    ],
 };
 
 fn judge(clues: &Clues) -> Option<Finding> {

@@ -1,4 +1,4 @@
-//! The rules. To add one, write it with its reason and samples, and list it in `RULES`.
+//! The rules. To add one, write it with its reason, list it in `RULES`, and give it logs in `testdata/logs`.
 
 mod architecture;
 mod components;
@@ -66,12 +66,6 @@ pub struct Rule {
     pub judge: fn(&Clues) -> Vec<Finding>,
     /// The same fault as `doctor` sees it, before any build.
     pub examine: Option<Examine>,
-    /// Logs that must give this finding alone, each with words that it must say.
-    #[cfg(test)]
-    pub must_match: &'static [(&'static str, &'static str)],
-    /// Look-alikes that must give no finding at all.
-    #[cfg(test)]
-    pub must_not_match: &'static [&'static str],
 }
 
 impl Rule {

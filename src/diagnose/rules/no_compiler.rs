@@ -31,48 +31,6 @@ pub const MISSING_HOST_COMPILER: Rule = Rule {
     yields_to: &[],
     judge: |clues| Vec::from_iter(none_supported(clues).or_else(|| judge(clues))),
     examine: None,
-    #[cfg(test)]
-    must_match: &[
-        (
-            "gcc: fatal error: cannot execute 'cc1plus': execvp: No such file or directory\nnvcc fatal   : Failed to preprocess host compiler properties.",
-            "without the g++ of its own version",
-        ),
-        (
-            "x86_64-linux-gnu-gcc-12: error trying to exec 'cc1plus': execvp: No such file or directory",
-            "g++ 12",
-        ),
-        (
-            "/e/bin/x86_64-conda-linux-gnu-cc: fatal error: cannot execute 'cc1plus': execvp",
-            "gxx_linux-64",
-        ),
-        (
-            "/usr/bin/g++-9: No such file or directory\nnvcc fatal   : Failed to preprocess host compiler properties.",
-            "g++-9 is not installed",
-        ),
-        (
-            "nvcc fatal   : Failed to preprocess host compiler properties.",
-            "likely",
-        ),
-        (
-            "nvcc -c a.cu\ngcc: No such file or directory\nmake: *** [a.o] Error 1",
-            "gcc is not installed",
-        ),
-        (
-            "nvcc fatal   : Failed to detect host compiler properties.",
-            "likely",
-        ),
-        (
-            "ERROR: No supported gcc/g++ host compiler found, but clang-14 is available.",
-            "apt install",
-        ),
-    ],
-    #[cfg(test)]
-    must_not_match: &[
-        "gcc: fatal error: cannot execute 'f951': execvp: No such file or directory",
-        "nvcc -c a.cu\nmake: arm-none-eabi-gcc: No such file or directory\nmake: *** [b.o] Error 127",
-        "nvcc -c a.cu\ncp: /opt/sdk/gcc: No such file or directory\nmake: *** [b.o] Error 1",
-        "gcc: No such file or directory\nmake: *** [b.o] Error 1",
-    ],
 };
 
 fn none_supported(clues: &Clues) -> Option<Finding> {

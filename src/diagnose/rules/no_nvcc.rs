@@ -65,58 +65,6 @@ pub const NVCC_NOT_FOUND: Rule = Rule {
         )
     },
     examine: Some(|setup, _| Vec::from_iter(examine(setup))),
-    #[cfg(test)]
-    must_match: &[
-        ("make: nvcc: No such file or directory", "no toolkit"),
-        (
-            "/bin/sh: 1: /usr/local/cuda/bin/nvcc: not found",
-            "no toolkit",
-        ),
-        (
-            "FileNotFoundError: [Errno 2] No such file or directory: '/usr/local/cuda/bin/nvcc'",
-            "cuda-nvcc",
-        ),
-        (
-            "CMake Error at CMakeLists.txt:2 (project):\nNo CMAKE_CUDA_COMPILER could be found.",
-            "certain",
-        ),
-        (
-            "meson.build:1:0: ERROR: Could not find suitable CUDA compiler: \"nvcc\"",
-            "certain",
-        ),
-        (
-            "OSError: CUDA_HOME environment variable is not set. Please set it to your CUDA install root.",
-            "certain",
-        ),
-        (
-            "error occurred in cc-rs: failed to find tool \"nvcc\": No such file or directory (os error 2)",
-            "certain",
-        ),
-        (
-            "/bin/sh: 1: -gencode: not found",
-            "variable for nvcc is empty",
-        ),
-        ("make[2]: arch=sm_75: No such file or directory", "likely"),
-        ("sh: 1: cicc: not found", "through a link"),
-        (
-            "/bin/sh: 1: :/usr/local/cuda/bin/nvcc: not found",
-            "export CUDA_HOME=/usr/local/cuda",
-        ),
-        (
-            "error: [Errno 2] No such file or directory: '/opt/cuda-12.4:/bin/nvcc'",
-            "export CUDA_HOME=/opt/cuda-12.4",
-        ),
-        (
-            "PermissionError: [Errno 13] Permission denied: 'nvcc'",
-            "no toolkit",
-        ),
-    ],
-    #[cfg(test)]
-    must_not_match: &[
-        "error: command '/usr/local/cuda/bin/nvcc' failed with exit code 1",
-        "sh: 1: nvcc-wrapper: not found",
-        "g++: error: arch=compute_75,code=sm_75: No such file or directory",
-    ],
 };
 
 pub const NO_WORKING_NVCC: Rule = Rule {
@@ -143,29 +91,6 @@ pub const NO_WORKING_NVCC: Rule = Rule {
         Vec::from_iter(NVCC_NOT_FOUND.finding(false, evidence(hits), cause.to_owned(), fixes))
     },
     examine: None,
-    #[cfg(test)]
-    must_match: &[
-        (
-            "CMake Error at FindCUDAToolkit.cmake:730 (message):\nCould not find nvcc, please set CUDAToolkit_ROOT.",
-            "likely",
-        ),
-        (
-            "-- Looking for a CUDA compiler - NOTFOUND\nCMake Error at CMakeLists.txt:60 (message):",
-            "doctor",
-        ),
-        (
-            "meson.build:2:0: ERROR: Dependency \"cuda\" not found, tried system",
-            "likely",
-        ),
-        ("configure: error: no CUDA toolkit found", "likely"),
-        ("AssertionError: CUDA_HOME is None", "likely"),
-    ],
-    #[cfg(test)]
-    must_not_match: &[
-        "-- Could not find nvcc, please set CUDAToolkit_ROOT.\n-- Configuring done",
-        "CMake Error: CMAKE_CXX_COMPILER not set, after EnableLanguage\nCMake Error: CMAKE_CUDA_COMPILER not set, after EnableLanguage",
-        "CMake Error at CMakeLists.txt:9 (message):\nCould NOT find CUDAExtras (missing: EXTRAS_LIBRARY)",
-    ],
     ..NVCC_NOT_FOUND
 };
 

@@ -20,28 +20,6 @@ pub const REFUSED_HOST_COMPILER: Rule = Rule {
     yields_to: &[],
     judge: |clues| compiler(clues).into_iter().chain(library(clues)).collect(),
     examine: None,
-    #[cfg(test)]
-    must_match: &[
-        (
-            "crt/host_config.h:124:2: error: -- unsupported Intel ICX compiler! The nvcc flag",
-            "this Intel ICX",
-        ),
-        (
-            "crt/host_config.h(110): error: #error directive: -- unsupported ICC configuration! Only",
-            "-ccbin g++",
-        ),
-        ("nvcc fatal   : Unsupported host compiler 'ICC'", "this ICC"),
-        (
-            "nvcc fatal   : Unsupported NVHPC compiler found. nvc++ is the only",
-            "only nvc++",
-        ),
-        (
-            "crt/host_defines.h:67:2: error: \"libc++ is not supported on x86 system\"",
-            "-stdlib=libc++",
-        ),
-    ],
-    #[cfg(test)]
-    must_not_match: &["CMake Error at a.cmake:3 (message):\nUnsupported host compiler: Intel"],
 };
 
 fn compiler(clues: &Clues) -> Option<Finding> {

@@ -67,65 +67,6 @@ pub const MISSING_CUDA_RUNTIME: Rule = Rule {
     ],
     judge: |clues| Vec::from_iter(not_found(clues).or_else(|| not_linked(clues))),
     examine: None,
-    #[cfg(test)]
-    must_match: &[
-        (
-            "a.cuh:52: undefined reference to `cudaFree'\na.cuh:60: undefined reference to `cudaMallocManaged'",
-            "cudaFree, cudaMallocManaged",
-        ),
-        (
-            "/usr/bin/ld: ./liba.so: undefined reference to `__cudaPopCallConfiguration@libcudart.so.12'",
-            "cudaPopCallConfiguration",
-        ),
-        (
-            "a.o:a.cudafe1.cpp:function main: error: undefined reference to '__cudaRegisterFatBinary'",
-            "-lcudart",
-        ),
-        (
-            "mold: error: undefined symbol: __cudaPushCallConfiguration",
-            "-lcudart",
-        ),
-        (
-            "main.c:(.text+0x9): undefined reference to `cudaMallocManaged'",
-            "likely",
-        ),
-        (
-            "/usr/bin/ld: warning: libcudart.so.12, needed by ./liba.so, not found (try using -rpath or -rpath-link)",
-            "libcudart.so.12",
-        ),
-        (
-            "./app: error while loading shared libraries: libcudart.so.13: cannot open shared object file",
-            "LD_LIBRARY_PATH",
-        ),
-        (
-            "a.o: undefined reference to `cudaMemcpyAsync_ptsz'",
-            "defines cudaMemcpyAsync,",
-        ),
-        (
-            "/home/u/miniforge3/envs/a/bin/nvcc -c a.cu\na.o: undefined reference to `cudaFree'",
-            "-L/home/u/miniforge3/envs/a/lib -lcudart",
-        ),
-        (
-            "links to target \"CUDA::cublas\" but the target was not found.\nlinks to target \"CUDA::cudart\" but the target was not found.",
-            "CMake 3.17",
-        ),
-        (
-            "mold: fatal: library not found: cudart",
-            "libcudart is needed",
-        ),
-        (
-            "/usr/bin/ld: cannot find -lcudart: No such file or directory",
-            "-L",
-        ),
-    ],
-    #[cfg(test)]
-    must_not_match: &[
-        "W dso_loader.cc:64] Could not load dynamic library 'libcudart.so.11.0'; dlerror: libcudart.so.11.0: cannot open shared object file",
-        "main.o: undefined reference to `cudaInitSolver'",
-        "main.o: undefined reference to `cudaMallocWrapper(int)'",
-        "main.o: undefined reference to `barracuda_free'",
-        "main.o: undefined reference to `cv::cuda::GpuMat::release()'",
-    ],
 };
 
 const PACKAGE: Package = Package {
@@ -233,31 +174,6 @@ pub const OLD_CUDA_RUNTIME: Rule = Rule {
     yields_to: &[fortran::WRONG_LINKER.id, fortran::MISSING_CUDA_FLAG.id],
     judge: |clues| Vec::from_iter(loaded_too_old(clues).or_else(|| too_old(clues))),
     examine: None,
-    #[cfg(test)]
-    must_match: &[
-        (
-            "/opt/pgi/lib/libcudafor.so: undefined reference to `cudaMallocManaged'\n/opt/pgi/lib/libcudafor.so: undefined reference to `cudaStreamCreateWithPriority'",
-            "libcudafor.so needs cudaMallocManaged, cudaStreamCreateWithPriority",
-        ),
-        (
-            "ld.lld: error: undefined reference: cudaMallocAsync\n>>> referenced by ./libpool.so (disallowed by --no-allow-shlib-undefined)",
-            "libpool.so needs",
-        ),
-        (
-            "a.o: undefined reference to `cudaGetDeviceProperties_v2'",
-            "compiled with CUDA 12",
-        ),
-        (
-            "ImportError: liba.so: undefined symbol: cudaStreamGetDevice, version libcudart.so.12",
-            "unset LD_LIBRARY_PATH",
-        ),
-        (
-            "./a: symbol cudaGraphDebugDotPrint version libcudart.so.11.0 not defined in file libcudart.so.11.0",
-            "lacks cudaGraphDebugDotPrint",
-        ),
-    ],
-    #[cfg(test)]
-    must_not_match: &["/usr/lib/libgraph.so: undefined reference to `cudaGraphColoring'"],
 };
 
 fn loaded_too_old(clues: &Clues) -> Option<Finding> {

@@ -22,35 +22,6 @@ pub const STATIC_DATA_TOO_LARGE: Rule = Rule {
     yields_to: &[],
     judge: |clues| Vec::from_iter(too_large(clues)),
     examine: None,
-    #[cfg(test)]
-    must_match: &[
-        (
-            "a.cu.o:(.nvFatBinSegment+0x8): relocation truncated to fit: R_X86_64_PC32 against `.nv_fatbin'",
-            "too many GPU architectures",
-        ),
-        (
-            "Linking CUDA shared library liba.so\ncrtstuff.c:(.text+0x3): relocation truncated to fit: R_X86_64_PC32 against `.tm_clone_table'",
-            "-compress-all",
-        ),
-        (
-            "grid.cuf:31:(.text+0x1c): relocation truncated to fit: R_X86_64_32S against symbol `field_' defined in COMMON section in grid.o",
-            "-mcmodel=medium",
-        ),
-        (
-            "a.o:a.cudafe1.cpp:function main: error: relocation overflow: reference to 'field' defined in a.o",
-            "nvcc -Xcompiler -mcmodel=medium",
-        ),
-        (
-            "ld.lld: error: a.o:(function main: .text+0x7): relocation R_X86_64_PC32 out of range: 3221229840 is not in [-2147483648, 2147483647]",
-            "likely",
-        ),
-    ],
-    #[cfg(test)]
-    must_not_match: &[
-        "a.o:(.debug_aranges+0x6): relocation truncated to fit: R_X86_64_32 against `.debug_info'",
-        "a.o: relocation R_X86_64_32S against `.rodata' can not be used when making a shared object; recompile with -fPIC",
-        "boot.o: relocation truncated to fit: R_AARCH64_CALL26 against symbol `start'",
-    ],
 };
 
 fn too_large(clues: &Clues) -> Option<Finding> {
