@@ -6,11 +6,11 @@ use std::time::Duration;
 use super::command_line::{Commands, selecting};
 use super::{Context, doctor};
 use crate::diagnose::situation::MENTIONS_CUDA;
-use crate::diagnose::{self, Clues, remedies};
-use crate::fixes::advice::{self, Symptom, Verbs};
-use crate::fixes::{self, route};
+use crate::diagnose::{Clues, remedies};
+use crate::fixes::advice::{self, Verbs};
+use crate::fixes::route;
 use crate::host::{self, nvcc_flags::OVERLAY_PREFIX, origin::Origin};
-use crate::model::{Advice, Finding, Outcome, State, Terms, Toolkit, Unreached, Verdict};
+use crate::model::{Advice, Finding, Outcome, State, Symptom, Terms, Toolkit, Unreached, Verdict};
 use crate::text::quote;
 
 const TRIAL_LIMIT: Duration = Duration::from_secs(300);
@@ -21,13 +21,15 @@ pub(super) fn fitted(context: &Context, clues: &Clues, mut findings: Vec<Finding
     };
     let is_hidden = clues.machine.build.is_some()
         && clues.has(MENTIONS_CUDA)
-        && findings.iter().all(diagnose::is_vague);
+        && findings
+            .iter()
+            .all(|finding| finding.symptom == Symptom::Vague);
     if is_hidden && let Some(found) = by_trials(context, clues, &toolkit) {
         findings = found;
     }
-    if !findings
+    if findings
         .iter()
-        .any(|finding| fixes::is_curable(finding) || diagnose::is_about_a_missing_part(finding))
+        .all(|finding| matches!(finding.symptom, Symptom::Vague | Symptom::Other))
     {
         return findings;
     }
@@ -130,7 +132,7 @@ fn cure(
     let Outcome::Checked(survey, _) = &verdict.outcome else {
         return None;
     };
-    if survey.state == State::Stale {
+    if survey.state == State::Stale && finding.symptom != Symptom::Other {
         return Some((
             format!(
                 " The build used a twin, and {}.",
@@ -139,7 +141,8 @@ fn cure(
             verdict.next.clone(),
         ));
     }
-    let symptom = fixes::is_curable(finding).then(|| advice::symptom(finding))??;
+    let symptom = Some(finding.symptom)
+        .filter(|symptom| finding.is_curable() || *symptom == Symptom::OwnLimit)?;
     let (facts, commands) = (
         &survey.compilers,
         Commands {

@@ -5,7 +5,7 @@ use super::command_line::Commands;
 use crate::diagnose::{self, remedies};
 use crate::fixes::{self, advice};
 use crate::model::{
-    Advice, Error, Evidence, Finding, Proof, Result, Setup, Status, Toolkit, Verdict,
+    Advice, Error, Evidence, Finding, Proof, Result, Setup, Status, Symptom, Toolkit, Verdict,
 };
 use crate::pipeline::Job;
 
@@ -155,6 +155,7 @@ fn add_causes(findings: &mut Vec<Finding>, proof: &Proof, setup: &Setup) {
             id: "test-build-failed",
             title: "nvcc fails to build a test program",
             is_certain: true,
+            symptom: Symptom::Other,
             evidence: lines
                 .take(20)
                 .map(|line| Evidence::fact(line.trim().to_owned()))

@@ -21,7 +21,15 @@ pub use rules::{RULES, Rule, evidence, grouped, listed, named_or};
 pub use search::{Pattern, Searcher};
 
 pub fn searcher_for(rules: &[&Rule]) -> io::Result<Searcher> {
-    let patterns = rules.iter().flat_map(|rule| rule.patterns).copied();
+    let of_cases = rules
+        .iter()
+        .flat_map(|rule| rule.cases)
+        .map(|case| case.pattern);
+    let patterns = rules
+        .iter()
+        .flat_map(|rule| rule.patterns)
+        .copied()
+        .chain(of_cases);
     Searcher::new(
         patterns
             .chain(situation::patterns())
@@ -33,7 +41,7 @@ pub fn judge(rules: &[&Rule], clues: &Clues) -> Vec<Finding> {
     let mut findings: Vec<Finding> = Vec::new();
     for rule in rules {
         if !findings.iter().any(|finding| rule.yields(finding)) {
-            findings.extend((rule.judge)(clues));
+            findings.extend(rule.findings(clues));
         }
     }
     // CMake appends to its own log, so what stands only there may be from an earlier run.
@@ -59,13 +67,4 @@ pub fn examine(rules: &[&Rule], setup: &Setup, checked: &[Verdict]) -> Vec<Findi
 /// Whether it holds even though a test program builds.
 pub fn survives_a_build(finding: &Finding) -> bool {
     [rules::mixed::MIXED_TOOLKITS.id, "outdated-fix"].contains(&finding.id)
-}
-
-/// Builds say that they found no nvcc whenever their test of it fails.
-pub fn is_vague(finding: &Finding) -> bool {
-    finding.id == rules::no_nvcc::NVCC_NOT_FOUND.id
-}
-
-pub fn is_about_a_missing_part(finding: &Finding) -> bool {
-    finding.id.starts_with("missing-cuda-")
 }

@@ -5,7 +5,7 @@ use super::{Edit, Fix, HOST_CONFIG, Occasion, Remedy, text};
 use crate::diagnose::remedies::fix;
 use crate::diagnose::situation::MENTIONS_CUDA;
 use crate::diagnose::{Clues, Hit, Pattern, Rule, evidence, listed, named_or};
-use crate::model::{Advice, Finding, Release, Route, Survey, Toolkit};
+use crate::model::{Advice, Finding, Release, Route, Survey, Symptom, Toolkit};
 
 pub const FIX: Fix = Fix {
     id: "libc-types",
@@ -66,10 +66,11 @@ const INTEL_COMPILER: Pattern = r"\bicc\b|\bicpc\b";
 pub const UNSUPPORTED_LIBC_TYPES: Rule = Rule {
     id: "unsupported-libc-types",
     title: "this CUDA does not know the types in glibc's headers",
+    symptom: Symptom::LacksFix,
     patterns: &[UNKNOWN_TYPE, TYPE_REDECLARED, MENTIONS_CUDA, INTEL_COMPILER],
-    yields_to: &[],
     judge: |clues| Vec::from_iter(unknown_types(clues)),
     examine: Some(|_, checked| UNSUPPORTED_LIBC_TYPES.for_need(FIX.id, checked)),
+    ..Rule::BLANK
 };
 
 fn unknown_types(clues: &Clues) -> Option<Finding> {
@@ -78,8 +79,9 @@ fn unknown_types(clues: &Clues) -> Option<Finding> {
         return None;
     }
     // gcc's intrinsics use `_Float16` too, which is no matter of the C library.
-    let is_libcs =
-        |hit: &&Hit| hit.group(1) != "Float16" || !clues.has(super::compiler::rule::IN_INTRINSICS);
+    let is_libcs = |hit: &&Hit| {
+        hit.group(1) != "Float16" || !clues.has(super::compiler::header_rule::IN_INTRINSICS)
+    };
     let hits: Vec<&Hit> = clues.hits(UNKNOWN_TYPE).iter().filter(is_libcs).collect();
     let is_vector = |hit: &Hit| hit.group(1).ends_with("_t");
     let types = listed(hits.iter().map(|hit| {

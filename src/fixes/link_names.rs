@@ -22,12 +22,10 @@ pub const FIX: Fix = Fix {
 
 /// In a log it is one of the lines of that rule, which cannot tell it from a missing -L.
 const BEFORE_A_BUILD: Rule = Rule {
+    id: MISSING_CUDA_RUNTIME.id,
     title: "this toolkit lacks the names that the linker looks for",
-    patterns: &[],
-    yields_to: &[],
-    judge: |_| Vec::new(),
     examine: Some(|_, checked| BEFORE_A_BUILD.for_need(FIX.id, checked)),
-    ..MISSING_CUDA_RUNTIME
+    ..Rule::BLANK
 };
 
 fn remedy(survey: &Survey, _: &Route) -> Option<Remedy> {

@@ -157,14 +157,6 @@ pub fn rules() -> Vec<&'static Rule> {
         .collect()
 }
 
-/// Whether some fix is for that failure.
-pub fn is_curable(finding: &Finding) -> bool {
-    FIXES
-        .iter()
-        .flat_map(|fix| fix.rules)
-        .any(|rule| rule.id == finding.id && rule.title == finding.title)
-}
-
 /// Ready to read a log for all the rules.
 pub fn clues() -> io::Result<Clues> {
     // Making it takes far longer than reading a short log.

@@ -7,7 +7,7 @@ use super::{Edit, Fix, Occasion, Remedy};
 use crate::diagnose::remedies::fix;
 use crate::diagnose::{Clues, Hit, Pattern, Rule, evidence, grouped, listed, named_or, paths};
 use crate::model::{
-    Advice, Damage, Declaration, Evidence, Finding, Mismatch, Source, State, Verdict,
+    Advice, Damage, Declaration, Evidence, Finding, Mismatch, Source, State, Symptom, Verdict,
 };
 use crate::text::quote;
 
@@ -44,10 +44,11 @@ const PREVIOUS_IN_CUDA: Pattern =
 pub const NOEXCEPT_MISMATCH: Rule = Rule {
     id: "noexcept-mismatch",
     title: "CUDA's math headers clash with this glibc",
+    symptom: Symptom::LacksFix,
     patterns: &[CLASH, HOST_CLASH, PREVIOUS_IN_CUDA],
-    yields_to: &[],
     judge: judge_clash,
     examine: Some(|_, headers| headers.iter().filter_map(examine_clash).collect()),
+    ..Rule::BLANK
 };
 
 fn judge_clash(clues: &Clues) -> Vec<Finding> {
@@ -143,10 +144,11 @@ const DISAGREEMENT: Pattern = concat!(
 pub const INCOMPLETE_HEADER_EDIT: Rule = Rule {
     id: "incomplete-header-edit",
     title: "an earlier edit to CUDA's math headers is incomplete",
+    symptom: Symptom::LacksFix,
     patterns: &[DISAGREEMENT],
-    yields_to: &[],
     judge: judge_edit,
     examine: Some(|_, headers| headers.iter().filter_map(examine_edit).collect()),
+    ..Rule::BLANK
 };
 
 fn judge_edit(clues: &Clues) -> Vec<Finding> {

@@ -13,7 +13,6 @@ pub const OUTDATED_FIX: Rule = Rule {
     id: "outdated-fix",
     title: "a fix is not as it was, or as it should be",
     patterns: &[GONE],
-    yields_to: &[],
     judge: |clues| {
         let cause = "this CMake folder has cached the old choice: a script of cuda-hdrfix that has since been removed.";
         let advice = Advice::run(
@@ -28,6 +27,7 @@ pub const OUTDATED_FIX: Rule = Rule {
         ))
     },
     examine: Some(|_, checked| checked.iter().filter_map(in_toolkit).collect()),
+    ..Rule::BLANK
 };
 
 fn in_toolkit(Verdict { outcome, next }: &Verdict) -> Option<Finding> {

@@ -8,6 +8,30 @@ pub struct Finding {
     pub evidence: Vec<Evidence>,
     pub cause: String,
     pub fixes: Vec<Advice>,
+    pub symptom: Symptom,
+}
+
+/// What a finding says about the toolkit's fixes, and so whether the routes decide its cure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Symptom {
+    /// nvcc met a compiler that is too new.
+    PastLimit,
+    /// The build has a limit of its own, which no change to nvcc lifts.
+    OwnLimit,
+    /// Some other fix is lacking.
+    LacksFix,
+    /// A header or library is not found, which may be because a twin lacks it.
+    LacksPart,
+    /// Builds say this whenever their own test of nvcc fails.
+    Vague,
+    Other,
+}
+
+impl Finding {
+    /// Whether `fix` is for it.
+    pub fn is_curable(&self) -> bool {
+        matches!(self.symptom, Symptom::PastLimit | Symptom::LacksFix)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

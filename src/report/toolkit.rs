@@ -372,7 +372,11 @@ fn proof(page: &mut Page, outcome: &Outcome) {
     page.labelled(BAD, "not verified", failure);
     // A finding's advice would be the very command that has just failed.
     if proof.findings.is_empty()
-        || matches!(outcome, Outcome::Refused(..)) && proof.findings.iter().any(fixes::is_curable)
+        || matches!(outcome, Outcome::Refused(..))
+            && proof
+                .findings
+                .iter()
+                .any(|finding| finding.is_curable() || finding.id == fixes::advice::RULE.id)
     {
         let lines = proof.output.lines().filter(|line| !line.trim().is_empty());
         for line in lines.take(QUOTED_LINES) {

@@ -1,6 +1,6 @@
 //! A toolkit that does not go with the GPU architecture that is asked for.
 
-use super::{Clues, Hit, Pattern, Rule, evidence, grouped, listed};
+use super::{Case, Clues, Hit, Pattern, Rule, evidence, grouped};
 use crate::diagnose::remedies::{another_toolkit, build_for};
 use crate::model::{Advice, Finding, Release};
 
@@ -45,16 +45,29 @@ const ADDED: [(u32, Release); 13] = [
 pub const UNSUPPORTED_GPU_ARCH: Rule = Rule {
     id: "unsupported-gpu-arch",
     title: "the requested GPU architecture does not suit this build",
-    patterns: &[
-        UNKNOWN_ARCH,
-        BADLY_PAIRED,
-        NO_GPU,
-        UNKNOWN_TO_PYTORCH,
-        UNKNOWN_TO_NVRTC,
+    cases: &[
+        Case {
+            pattern: UNKNOWN_TO_PYTORCH,
+            is_certain: true,
+            cause: "this PyTorch, or the project's CMake code, is older than architecture {}.",
+            advice: &[(
+                "upgrade it, or build for an earlier GPU, whose PTX runs on later ones",
+                "export TORCH_CUDA_ARCH_LIST=8.0+PTX",
+            )],
+        },
+        Case {
+            pattern: UNKNOWN_TO_NVRTC,
+            is_certain: false,
+            cause: "NVRTC, which compiles while the program runs, is older than this GPU.",
+            advice: &[(
+                "install the program, such as PyTorch or CuPy, as built for a later CUDA",
+                "",
+            )],
+        },
     ],
-    yields_to: &[],
+    patterns: &[UNKNOWN_ARCH, BADLY_PAIRED, NO_GPU],
     judge,
-    examine: None,
+    ..Rule::BLANK
 };
 
 fn judge(clues: &Clues) -> Vec<Finding> {
@@ -76,34 +89,10 @@ fn judge(clues: &Clues) -> Vec<Finding> {
         "the build found no GPU to take the architecture from, and was given none.".to_owned(),
         name_it(),
     );
-    let hits = clues.hits(UNKNOWN_TO_PYTORCH);
-    let unknown_to_pytorch = UNSUPPORTED_GPU_ARCH.finding(
-        true,
-        evidence(hits),
-        format!(
-            "this PyTorch, or the project's CMake code, is older than architecture {}.",
-            listed(hits.iter().map(|hit| hit.filled(1)))
-        ),
-        vec![Advice::run(
-            "upgrade it, or build for an earlier GPU, whose PTX runs on later ones",
-            "export TORCH_CUDA_ARCH_LIST=8.0+PTX",
-        )],
-    );
-    let unknown_to_nvrtc = UNSUPPORTED_GPU_ARCH.finding(
-        false,
-        evidence(clues.hits(UNKNOWN_TO_NVRTC)),
-        "NVRTC, which compiles while the program runs, is older than this GPU.".to_owned(),
-        vec![Advice::say(
-            "install the program, such as PyTorch or CuPy, as built for a later CUDA",
-        )],
-    );
-    let others = [
-        badly_paired(clues),
-        undetected,
-        unknown_to_pytorch,
-        unknown_to_nvrtc,
-    ];
-    unknown.chain(others.into_iter().flatten()).collect()
+    unknown
+        .chain(badly_paired(clues))
+        .chain(undetected)
+        .collect()
 }
 
 fn badly_paired(clues: &Clues) -> Option<Finding> {

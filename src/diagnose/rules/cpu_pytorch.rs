@@ -16,9 +16,8 @@ pub const PYTORCH_WITHOUT_CUDA: Rule = Rule {
     id: "mixed-toolkits",
     title: "this PyTorch is built without CUDA",
     patterns: &[NO_RELEASE, NO_CUDA_HOME, BUILDER, NO_HEADER, NO_LINK_NAME],
-    yields_to: &[],
     judge: |clues| Vec::from_iter(judge(clues)),
-    examine: None,
+    ..Rule::BLANK
 };
 
 /// Whether the log shows this machine's PyTorch at work, and that has no CUDA.

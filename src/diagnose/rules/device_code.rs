@@ -18,14 +18,13 @@ pub const UNRESOLVED_DEVICE_SYMBOL: Rule = Rule {
     id: "unresolved-device-symbol",
     title: "a device function or variable from another file is not found",
     patterns: &[UNDEFINED_IN_NVLINK, UNRESOLVED_IN_PTXAS],
-    yields_to: &[],
     judge: |clues| {
         [at_device_link(clues), at_compilation(clues)]
             .into_iter()
             .flatten()
             .collect()
     },
-    examine: None,
+    ..Rule::BLANK
 };
 
 const SEPARABLE: &str = "set_target_properties(TARGET PROPERTIES CUDA_SEPARABLE_COMPILATION ON)";
@@ -123,11 +122,10 @@ pub const MISSING_DEVICE_LINK: Rule = Rule {
     id: "missing-device-link",
     title: "the device link step is missing",
     patterns: &[UNREGISTERED, NO_DEVICE_RUNTIME],
-    yields_to: &[],
     judge: |clues| {
         Vec::from_iter(without_device_link(clues).or_else(|| without_device_runtime(clues)))
     },
-    examine: None,
+    ..Rule::BLANK
 };
 
 fn without_device_runtime(clues: &Clues) -> Option<Finding> {

@@ -1,7 +1,7 @@
 //! The GPU driver and its library.
 
 use super::libraries::{self, NO_CMAKE_TARGET, NO_LINK_NAME, NO_SHARED_LIBRARY};
-use super::{Clues, Hit, Pattern, Rule, evidence, grouped, listed};
+use super::{Case, Clues, Hit, Pattern, Rule, evidence, grouped, listed};
 use crate::diagnose::remedies::{Package, prepend};
 use crate::model::{Advice, Finding};
 use crate::text::quote;
@@ -14,9 +14,8 @@ pub const DRIVER_TOO_OLD: Rule = Rule {
     id: "driver-too-old",
     title: "the GPU driver is older than the toolkit",
     patterns: &[DRIVER_REJECTS_PTX, DRIVER_REJECTS_RUNTIME],
-    yields_to: &[],
     judge: driver_too_old,
-    examine: None,
+    ..Rule::BLANK
 };
 
 fn driver_too_old(clues: &Clues) -> Vec<Finding> {
@@ -89,22 +88,22 @@ pub const MISSING_DRIVER_LIBRARY: Rule = Rule {
     patterns: &[
         DRIVER_API,
         NOT_IN_CACHE,
-        PARTLY_INSTALLED,
         NO_LINK_NAME,
         NO_SHARED_LIBRARY,
         NO_CMAKE_TARGET,
     ],
-    yields_to: &[],
-    judge: |clues| Vec::from_iter(partly_installed(clues).or_else(|| missing_library(clues))),
-    examine: None,
+    cases: &[Case {
+        pattern: PARTLY_INSTALLED,
+        is_certain: false,
+        cause: "libcuda is there, but another part of the same driver is not.",
+        advice: &[(
+            "reinstall the driver, and remove what an earlier one left behind",
+            "",
+        )],
+    }],
+    judge: |clues| Vec::from_iter(missing_library(clues).filter(|_| !clues.has(PARTLY_INSTALLED))),
+    ..Rule::BLANK
 };
-
-fn partly_installed(clues: &Clues) -> Option<Finding> {
-    let cause = "libcuda is there, but another part of the same driver is not.";
-    let advice = Advice::say("reinstall the driver, and remove what an earlier one left behind");
-    let hits = evidence(clues.hits(PARTLY_INSTALLED));
-    MISSING_DRIVER_LIBRARY.finding(false, hits, cause.to_owned(), vec![advice])
-}
 
 fn missing_library(clues: &Clues) -> Option<Finding> {
     let mut absent = libraries::not_found(clues, |name| {

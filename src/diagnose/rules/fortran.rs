@@ -1,6 +1,6 @@
 //! CUDA Fortran.
 
-use super::{Clues, Pattern, Rule, evidence, listed};
+use super::{Case, Clues, Pattern, Rule, evidence, listed};
 use crate::model::{Advice, Finding};
 
 /// In the library that every program from PGI's or NVIDIA's Fortran compiler needs.
@@ -16,9 +16,8 @@ pub const WRONG_LINKER: Rule = Rule {
     id: "fortran-wrong-linker",
     title: "CUDA Fortran objects are linked by another compiler",
     patterns: &[BASE_RUNTIME, ANY_OF_CUDA, OUTPUT_IS_OBJECT],
-    yields_to: &[],
     judge: |clues| Vec::from_iter(wrong_linker(clues)),
-    examine: None,
+    ..Rule::BLANK
 };
 
 fn wrong_linker(clues: &Clues) -> Option<Finding> {
@@ -53,21 +52,15 @@ fn wrong_linker(clues: &Clues) -> Option<Finding> {
 pub const MISSING_CUDA_FLAG: Rule = Rule {
     id: "fortran-missing-cuda-flag",
     title: "CUDA Fortran is linked without its flag",
-    patterns: &[CUDA_RUNTIME],
+    cases: &[Case {
+        pattern: CUDA_RUNTIME,
+        is_certain: true,
+        cause: "the CUDA Fortran libraries define {}, and only -cuda on the link line brings them in.",
+        advice: &[(
+            "give the flag when linking as well as when compiling (PGI: -Mcuda)",
+            "nvfortran -cuda OBJECTS -o PROGRAM",
+        )],
+    }],
     yields_to: &[WRONG_LINKER.id],
-    judge: |clues| Vec::from_iter(missing_flag(clues)),
-    examine: None,
+    ..Rule::BLANK
 };
-
-fn missing_flag(clues: &Clues) -> Option<Finding> {
-    let hits = clues.hits(CUDA_RUNTIME);
-    let cause = format!(
-        "the CUDA Fortran libraries define {}, and only -cuda on the link line brings them in.",
-        listed(hits.iter().map(|hit| hit.group(1)))
-    );
-    let fix = Advice::run(
-        "give the flag when linking as well as when compiling (PGI: -Mcuda)",
-        "nvfortran -cuda OBJECTS -o PROGRAM",
-    );
-    MISSING_CUDA_FLAG.finding(true, evidence(hits), cause, vec![fix])
-}

@@ -1,7 +1,7 @@
 //! Code that uses what the GPU that it is compiled for does not have.
 
 use super::architecture::{UNSUPPORTED_GPU_ARCH, name_it};
-use super::{Clues, Hit, Pattern, Rule, evidence};
+use super::{Case, Clues, Hit, Pattern, Rule, evidence};
 use crate::diagnose::history::looked_up;
 use crate::diagnose::remedies::build_for;
 use crate::model::{Advice, Finding};
@@ -22,52 +22,46 @@ const NOT_ON_TARGET: Pattern =
 const ONLY_ON: [(&str, &[u32]); 2] = [("wgmma", &[90]), ("tcgen05", &[100, 101, 103, 110])];
 
 /// Volta took away the warp functions without a mask. Pascal built in the atomicAdd that older code defines.
-const FOR_EARLIER_GPU: Pattern = concat!(
-    r"without \.sync is not supported on \.target|identifier __shfl(?:_up|_down|_xor)? is undefined",
-    r"|function (atomicAdd)\(double \*, double\) has already been defined",
-);
+const WITHOUT_MASK: Pattern = r"without \.sync is not supported on \.target|identifier __shfl(?:_up|_down|_xor)? is undefined";
+const OWN_ATOMIC_ADD: Pattern = r"function atomicAdd\(double \*, double\) has already been defined";
 /// When the program runs.
 const NO_CODE_FOR_GPU: Pattern = r"no kernel image is available for execution";
 
 pub const GPU_LACKS_FEATURE: Rule = Rule {
-    patterns: &[
-        NEEDS_LATER_GPU,
-        FOR_EARLIER_GPU,
-        NOT_ON_TARGET,
-        NO_CODE_FOR_GPU,
-    ],
-    judge: |clues| {
-        let judges = [too_early, too_late, not_on_target, no_code];
-        Vec::from_iter(judges.iter().find_map(|judge| judge(clues)))
-    },
-    ..UNSUPPORTED_GPU_ARCH
-};
-
-fn too_late(clues: &Clues) -> Option<Finding> {
-    let hits = clues.hits(FOR_EARLIER_GPU);
-    let (cause, fixes) = match hits.iter().any(|hit| !hit.group(1).is_empty()) {
+    cases: &[
         // An earlier GPU is no way out: the pass for the host always sees the built-in one.
-        true => (
-            "the code defines atomicAdd for double, which GPUs from sm_60 on have built in.",
-            vec![Advice::say(
+        Case {
+            pattern: OWN_ATOMIC_ADD,
+            is_certain: true,
+            cause: "the code defines atomicAdd for double, which GPUs from sm_60 on have built in.",
+            advice: &[(
                 "put that definition inside `#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 600`",
+                "",
             )],
-        ),
-        false => (
-            "the code uses warp functions without a mask, which GPUs from sm_70 on do not have.",
-            vec![
-                Advice::say(
+        },
+        Case {
+            pattern: WITHOUT_MASK,
+            is_certain: true,
+            cause: "the code uses warp functions without a mask, which GPUs from sm_70 on do not have.",
+            advice: &[
+                (
                     "use the forms with a mask, such as `__shfl_down_sync(0xffffffff, ...)`",
+                    "",
                 ),
-                Advice::run(
+                (
                     "or with a CUDA before 13, compile to an earlier GPU's PTX, which the driver translates",
                     "-gencode arch=compute_60,code=compute_60",
                 ),
             ],
-        ),
-    };
-    UNSUPPORTED_GPU_ARCH.finding(true, evidence(hits), cause.to_owned(), fixes)
-}
+        },
+    ],
+    patterns: &[NEEDS_LATER_GPU, NOT_ON_TARGET, NO_CODE_FOR_GPU],
+    judge: |clues| {
+        let judges = [too_early, not_on_target, no_code];
+        Vec::from_iter(judges.iter().find_map(|judge| judge(clues)))
+    },
+    ..UNSUPPORTED_GPU_ARCH
+};
 
 fn no_code(clues: &Clues) -> Option<Finding> {
     let cause = "the program, or a library of it, was not compiled for this GPU.";
@@ -81,7 +75,7 @@ fn no_code(clues: &Clues) -> Option<Finding> {
 
 fn not_on_target(clues: &Clues) -> Option<Finding> {
     let hits = clues.hits(NOT_ON_TARGET);
-    let first = hits.first()?;
+    let first = hits.first().filter(|_| !clues.has(WITHOUT_MASK))?;
     let (what, suffix) = (first.group(1), first.group(3));
     let number: u32 = first.group(2).parse().ok()?;
     let owners = looked_up(&ONLY_ON, what);

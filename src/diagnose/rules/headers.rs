@@ -1,9 +1,9 @@
 //! A header of CUDA or of one of its libraries that the compiler does not find.
 
 use super::components::Component;
-use super::{Clues, Hit, Pattern, Rule, evidence, grouped, listed};
+use super::{Case, Clues, Hit, Pattern, Rule, evidence, grouped, listed};
 use crate::diagnose::remedies::prepend;
-use crate::model::{Advice, Finding};
+use crate::model::{Advice, Finding, Symptom};
 
 /// From gcc or clang in any language, and from nvcc's front end.
 pub const NO_HEADER: Pattern = r"(?:fatal error:? |cannot open source file |致命错误： ?|schwerwiegender Fehler: |erreur fatale ?: |error fatal: |фатальная ошибка: )([\w/+-]+(?:\.\w+)?)";
@@ -17,10 +17,19 @@ const NO_INCLUDE_FOLDER: Pattern = concat!(
 pub const MISSING_CUDA_HEADER: Rule = Rule {
     id: "missing-cuda-header",
     title: "a CUDA header is not found",
+    symptom: Symptom::LacksPart,
+    cases: &[Case {
+        pattern: r"(?:fatal error:? |cannot open source file )(helper_(?:cuda\w*|functions|math|string|timer)\.h)",
+        is_certain: true,
+        cause: "the helper headers belong to NVIDIA's samples, which have not come with the toolkit since CUDA 11.6.",
+        advice: &[(
+            "get NVIDIA's cuda-samples repository, and compile with",
+            "-ICUDA_SAMPLES/Common",
+        )],
+    }],
     patterns: &[NO_HEADER, NO_INCLUDE_FOLDER],
-    yields_to: &[],
     judge,
-    examine: None,
+    ..Rule::BLANK
 };
 
 /// nvcc includes that header by an option, before the first line of the file.
@@ -56,30 +65,13 @@ fn judge(clues: &Clues) -> Vec<Finding> {
     );
     hits.retain(|hit| !(is_nvccs_own_include(hit) && clues.machine.stranded_nvcc.is_some()));
     hits.retain(|hit| !is_of_later_release(clues, hit));
-    let of_samples = hits.iter().copied().filter(|hit| {
-        [
-            "helper_cuda",
-            "helper_functions.h",
-            "helper_math.h",
-            "helper_string.h",
-            "helper_timer.h",
-        ]
-        .iter()
-        .any(|start| name(hit).starts_with(start))
-    });
-    let of_samples = MISSING_CUDA_HEADER.finding(
-        true,
-        evidence(of_samples),
-        "the helper headers belong to NVIDIA's samples, which have not come with the toolkit since CUDA 11.6.".to_owned(),
-        vec![Advice::run("get NVIDIA's cuda-samples repository, and compile with", "-ICUDA_SAMPLES/Common")],
-    );
     let by_part = grouped(hits, |hit| {
         Component::of_header(name(hit)).map(|part| part.title)
     });
-    let of_toolkit = by_part
+    by_part
         .into_iter()
-        .filter_map(|(_, hits)| missing(clues, hits));
-    of_toolkit.chain(of_samples).collect()
+        .filter_map(|(_, hits)| missing(clues, hits))
+        .collect()
 }
 
 fn missing(clues: &Clues, hits: Vec<&Hit>) -> Option<Finding> {

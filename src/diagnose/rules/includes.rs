@@ -44,7 +44,7 @@ pub const MISSING_INCLUDE: Rule = Rule {
     // After a header that could not be parsed, any name may be unknown.
     yields_to: &["unsupported-host-compiler", "unsupported-libc-types"],
     judge: |clues| Vec::from_iter(judge(clues)),
-    examine: None,
+    ..Rule::BLANK
 };
 
 fn of_thrust(hit: &Hit) -> Option<(String, String)> {

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::components::Component;
 use super::{Clues, Hit, Pattern, Rule, evidence, fortran, grouped, listed};
 use crate::diagnose::remedies::{fix, load_no_other_release, prepend};
-use crate::model::{Advice, Finding, Install, Source};
+use crate::model::{Advice, Finding, Install, Source, Symptom};
 use crate::text::quote;
 
 /// The name that followed `-l`.
@@ -27,6 +27,7 @@ const NPP_FOR_IMAGES: &str = "nppial nppicc nppidei nppif nppig nppim nppist npp
 pub const MISSING_CUDA_LIBRARY: Rule = Rule {
     id: "missing-cuda-library",
     title: "a CUDA library is not linked or not found",
+    symptom: Symptom::LacksPart,
     patterns: &[NO_LINK_NAME, NO_SHARED_LIBRARY, NO_CMAKE_TARGET, UNDEFINED],
     yields_to: &[
         fortran::WRONG_LINKER.id,
@@ -34,7 +35,7 @@ pub const MISSING_CUDA_LIBRARY: Rule = Rule {
         "mixed-toolkits",
     ],
     judge,
-    examine: None,
+    ..Rule::BLANK
 };
 
 /// Those of the hits for a library that cannot be found whose name `is_wanted`. TensorFlow's are

@@ -13,9 +13,8 @@ pub const OUT_OF_MEMORY: Rule = Rule {
     id: "out-of-memory",
     title: "the compiler ran out of memory",
     patterns: &[KILLED, REFUSED],
-    yields_to: &[],
     judge: |clues| Vec::from_iter(judge(clues).filter(|_| clues.has(MENTIONS_NVCC))),
-    examine: None,
+    ..Rule::BLANK
 };
 
 fn judge(clues: &Clues) -> Option<Finding> {

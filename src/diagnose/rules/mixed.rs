@@ -53,9 +53,9 @@ pub const MIXED_TOOLKITS: Rule = Rule {
         OTHER_LIBRARY,
         FORTRAN,
     ],
-    yields_to: &[],
     judge,
     examine: Some(|setup, checked| super::mixed_setup::examine(&MIXED_TOOLKITS, setup, checked)),
+    ..Rule::BLANK
 };
 
 /// The toolkits that a log shows.

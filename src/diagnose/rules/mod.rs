@@ -14,7 +14,7 @@ mod memory;
 pub mod mixed;
 mod mixed_setup;
 mod no_compiler;
-pub mod no_nvcc;
+mod no_nvcc;
 mod other_compiler;
 pub mod runtime;
 mod size;
@@ -22,7 +22,7 @@ mod too_new;
 mod too_old;
 
 use super::{Clues, Hit, Pattern};
-use crate::model::{Advice, Evidence, Finding, Setup, Verdict};
+use crate::model::{Advice, Evidence, Finding, Setup, Symptom, Verdict};
 
 /// In the order of the report: a rule stands after those that it yields to.
 pub const RULES: &[&Rule] = &[
@@ -59,6 +59,9 @@ type Examine = fn(&Setup, &[Verdict]) -> Vec<Finding>;
 pub struct Rule {
     pub id: &'static str,
     pub title: &'static str,
+    pub symptom: Symptom,
+    /// The findings that need no reasoning. They come before those of `judge`.
+    pub cases: &'static [Case],
     /// Every pattern that `judge` asks for.
     pub patterns: &'static [Pattern],
     /// The ids of more specific rules that explain the same evidence.
@@ -68,7 +71,48 @@ pub struct Rule {
     pub examine: Option<Examine>,
 }
 
+/// These words in a log mean this cause.
+pub struct Case {
+    pub pattern: Pattern,
+    pub is_certain: bool,
+    /// `{}` stands for what the pattern's groups caught.
+    pub cause: &'static str,
+    /// Each sentence with its command, which may be empty.
+    pub advice: &'static [(&'static str, &'static str)],
+}
+
 impl Rule {
+    /// What a rule has unless it says otherwise.
+    pub const BLANK: Self = Self {
+        id: "",
+        title: "",
+        symptom: Symptom::Other,
+        cases: &[],
+        patterns: &[],
+        yields_to: &[],
+        judge: |_| Vec::new(),
+        examine: None,
+    };
+
+    pub fn findings(&self, clues: &Clues) -> Vec<Finding> {
+        let of_case = |case: &Case| {
+            let hits = clues.hits(case.pattern);
+            let cause = case
+                .cause
+                .replace("{}", &listed(hits.iter().map(|hit| hit.filled(1))));
+            let advice = case.advice.iter().map(|(advice, command)| match *command {
+                "" => Advice::say(*advice),
+                _ => Advice::run(*advice, *command),
+            });
+            self.finding(case.is_certain, evidence(hits), cause, advice.collect())
+        };
+        self.cases
+            .iter()
+            .filter_map(of_case)
+            .chain((self.judge)(clues))
+            .collect()
+    }
+
     pub fn yields(&self, other: &Finding) -> bool {
         self.yields_to.contains(&other.id) || self.yields_to.contains(&EVERY_RULE)
     }
@@ -109,6 +153,7 @@ impl Rule {
             evidence,
             cause,
             fixes,
+            symptom: self.symptom,
         })
     }
 }

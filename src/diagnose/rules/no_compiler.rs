@@ -28,9 +28,8 @@ pub const MISSING_HOST_COMPILER: Rule = Rule {
         NO_ANSWER,
         NONE_SUPPORTED,
     ],
-    yields_to: &[],
     judge: |clues| Vec::from_iter(none_supported(clues).or_else(|| judge(clues))),
-    examine: None,
+    ..Rule::BLANK
 };
 
 fn none_supported(clues: &Clues) -> Option<Finding> {

@@ -5,7 +5,7 @@ use super::headers::{NO_HEADER, is_nvccs_own_include};
 use super::{Clues, EVERY_RULE, Hit, Pattern, Rule, evidence};
 use crate::diagnose::remedies::select;
 use crate::diagnose::situation::Builder;
-use crate::model::{Advice, Evidence, Finding, Machine, Setup};
+use crate::model::{Advice, Evidence, Finding, Machine, Setup, Symptom};
 use crate::text::quote;
 
 /// From a shell, make, Python, Go or Rust.
@@ -48,6 +48,7 @@ const NO_BUILD_TOOL: Pattern = r"CMAKE_MAKE_PROGRAM is not set|CMAKE_(?:C|CXX)_C
 pub const NVCC_NOT_FOUND: Rule = Rule {
     id: "nvcc-not-found",
     title: "the build finds no working nvcc",
+    symptom: Symptom::Vague,
     patterns: &[
         CANNOT_START,
         GIVES_UP,
@@ -56,7 +57,6 @@ pub const NVCC_NOT_FOUND: Rule = Rule {
         NO_STAGE,
         NO_HEADER,
     ],
-    yields_to: &[],
     judge: |clues| {
         Vec::from_iter(
             stranded(clues)
@@ -65,6 +65,7 @@ pub const NVCC_NOT_FOUND: Rule = Rule {
         )
     },
     examine: Some(|setup, _| Vec::from_iter(examine(setup))),
+    ..Rule::BLANK
 };
 
 pub const NO_WORKING_NVCC: Rule = Rule {

@@ -1,8 +1,8 @@
 //! A host compiler, other than gcc and plain clang, that nvcc refuses.
 
-use super::{Clues, Pattern, Rule, evidence};
+use super::{Case, Clues, Pattern, Rule, evidence};
 use crate::diagnose::remedies::host_compiler;
-use crate::model::{Advice, Finding};
+use crate::model::Finding;
 
 /// From `crt/host_config.h`, and then from nvcc itself.
 const REFUSED: Pattern = concat!(
@@ -16,10 +16,18 @@ const REFUSED_LIBRARY: Pattern = r"libc\+\+ is not supported on x86 system";
 pub const REFUSED_HOST_COMPILER: Rule = Rule {
     id: "unsupported-host-compiler",
     title: "nvcc does not take this host compiler",
-    patterns: &[REFUSED, REFUSED_LIBRARY],
-    yields_to: &[],
-    judge: |clues| compiler(clues).into_iter().chain(library(clues)).collect(),
-    examine: None,
+    cases: &[Case {
+        pattern: REFUSED_LIBRARY,
+        is_certain: true,
+        cause: "on x86, nvcc works only with gcc's standard library, and this build uses clang's.",
+        advice: &[(
+            "build the whole project with -stdlib=libstdc++ in place of -stdlib=libc++, since the two do not mix",
+            "",
+        )],
+    }],
+    patterns: &[REFUSED],
+    judge: |clues| Vec::from_iter(compiler(clues)),
+    ..Rule::BLANK
 };
 
 fn compiler(clues: &Clues) -> Option<Finding> {
@@ -33,15 +41,4 @@ fn compiler(clues: &Clues) -> Option<Finding> {
         "g++",
     );
     REFUSED_HOST_COMPILER.finding(true, evidence(hits), cause, fixes)
-}
-
-fn library(clues: &Clues) -> Option<Finding> {
-    REFUSED_HOST_COMPILER.finding(
-        true,
-        evidence(clues.hits(REFUSED_LIBRARY)),
-        "on x86, nvcc works only with gcc's standard library, and this build uses clang's.".to_owned(),
-        vec![Advice::say(
-            "build the whole project with -stdlib=libstdc++ in place of -stdlib=libc++, since the two do not mix",
-        )],
-    )
 }

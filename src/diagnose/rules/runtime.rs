@@ -66,7 +66,7 @@ pub const MISSING_CUDA_RUNTIME: Rule = Rule {
         OLD_CUDA_RUNTIME.id,
     ],
     judge: |clues| Vec::from_iter(not_found(clues).or_else(|| not_linked(clues))),
-    examine: None,
+    ..Rule::BLANK
 };
 
 const PACKAGE: Package = Package {
@@ -173,7 +173,7 @@ pub const OLD_CUDA_RUNTIME: Rule = Rule {
     ],
     yields_to: &[fortran::WRONG_LINKER.id, fortran::MISSING_CUDA_FLAG.id],
     judge: |clues| Vec::from_iter(loaded_too_old(clues).or_else(|| too_old(clues))),
-    examine: None,
+    ..Rule::BLANK
 };
 
 fn loaded_too_old(clues: &Clues) -> Option<Finding> {

@@ -19,9 +19,8 @@ pub const STATIC_DATA_TOO_LARGE: Rule = Rule {
     id: "static-data-too-large",
     title: "the program's data or device code outgrows 2 GiB",
     patterns: &[OUT_OF_REACH, DEVICE_CODE, CUDA_LIBRARY, IN_ARRAYS, SHARED],
-    yields_to: &[],
     judge: |clues| Vec::from_iter(too_large(clues)),
-    examine: None,
+    ..Rule::BLANK
 };
 
 fn too_large(clues: &Clues) -> Option<Finding> {

@@ -53,9 +53,8 @@ pub const TOOLKIT_TOO_NEW: Rule = Rule {
         UNSUITABLE,
         NO_HEADER,
     ],
-    yields_to: &[],
     judge: |clues| Vec::from_iter(judge(clues)),
-    examine: None,
+    ..Rule::BLANK
 };
 
 /// Each use of something that is gone, with its name and the release that took it away.

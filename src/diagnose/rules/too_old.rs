@@ -90,9 +90,8 @@ pub const TOOLKIT_TOO_OLD: Rule = Rule {
         NOT_IN_NAMESPACE,
         NO_HEADER,
     ],
-    yields_to: &[],
     judge: |clues| Vec::from_iter(judge(clues)),
-    examine: None,
+    ..Rule::BLANK
 };
 
 fn judge(clues: &Clues) -> Option<Finding> {

@@ -1,10 +1,10 @@
 //! What to do when no route is open: the blocked ones, each with the step that opens it.
 
 use super::route::{self, is_same_era};
-use super::rule::{self, UNSUPPORTED_HOST_COMPILER as RULE};
+pub use super::rule::UNSUPPORTED_HOST_COMPILER as RULE;
 use crate::model::{
     Advice, Arch, Compiler, CompilerFacts, Distribution, Evidence, Family, Finding, Machine,
-    Obstacle, Survey, Terms, Unreached,
+    Obstacle, Survey, Symptom, Terms, Unreached,
 };
 
 /// How the user would type each verb for the toolkit in question.
@@ -140,34 +140,13 @@ pub fn cures(
     })
 }
 
-/// How far the routes decide the cure for a finding of some fix's rule.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Symptom {
-    /// nvcc met a compiler that is too new.
-    PastLimit,
-    /// The build has a limit of its own, which no change to nvcc lifts.
-    OwnLimit,
-    /// Another fix is lacking.
-    Other,
-}
-
-/// `None` for what happens with a supported compiler too, where the rule's own advice stands.
-pub fn symptom(finding: &Finding) -> Option<Symptom> {
-    let says = |words| finding.cause.contains(words);
-    match finding.id == RULE.id {
-        false => Some(Symptom::Other),
-        true if says(rule::OWN_LIMIT) => Some(Symptom::OwnLimit),
-        true if says(rule::EVEN_IF_ACCEPTED) => None,
-        true => Some(Symptom::PastLimit),
-    }
-}
-
 pub fn cached_failure(machine: &Machine) -> Finding {
     let folder = machine.cmake_folder.as_deref();
     Finding {
         id: crate::fixes::outdated::OUTDATED_FIX.id,
         title: "CMake remembers that nvcc failed",
         is_certain: true,
+        symptom: Symptom::Other,
         evidence: vec![Evidence::fact(
             "CMakeCache.txt has no CUDA compiler, but nvcc builds a test program".to_owned(),
         )],
@@ -199,6 +178,7 @@ pub fn finding(unreached: &Unreached, fixes: Vec<Advice>) -> Finding {
         id: RULE.id,
         title: RULE.title,
         is_certain: true,
+        symptom: Symptom::Other,
         evidence: vec![Evidence::fact(fact)],
         cause: format!(
             "{}, which stops {}.",
@@ -223,6 +203,7 @@ pub fn missing_cmake_compiler(facts: &CompilerFacts, named: std::ffi::OsString) 
             id: "missing-host-compiler",
             title: "nvcc cannot run its host compiler",
             is_certain: true,
+            symptom: Symptom::Other,
             evidence: vec![Evidence::fact(format!(
                 "CUDAHOSTCXX is {}",
                 named.display()

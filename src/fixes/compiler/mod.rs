@@ -3,6 +3,7 @@
 pub mod advice;
 pub mod bridge;
 pub mod default;
+pub mod header_rule;
 pub mod route;
 #[cfg(test)]
 mod route_tests;

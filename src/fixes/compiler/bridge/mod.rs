@@ -23,8 +23,7 @@ pub const FIX: Fix = Fix {
             .map(|(reason, _)| reason)
     },
     remedy,
-    // Its log lines are those of `host-compiler`.
-    rules: &[],
+    rules: &[&super::header_rule::UNPARSED_HEADERS],
 };
 
 /// Those that include a header of libstdc++ come last.
