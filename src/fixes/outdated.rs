@@ -6,6 +6,7 @@ use crate::model::{Advice, Evidence, Finding, Verdict};
 
 const GONE: Pattern = concat!(
     r"nvcc\.hdrfix/g\+\+ ?(?:: (?:command )?not found|: No such file)",
+    r"|Linking CUDA (?:{word} ){1,4}Error running link command: [Nn]o such file",
     r"|overlay-\w+/compiler/[\w+]+ ?(?:: not found|: No such file|is not a full path)",
 );
 
@@ -14,7 +15,7 @@ pub const OUTDATED_FIX: Rule = Rule {
     title: "a fix is not as it was, or as it should be",
     patterns: &[GONE],
     judge: |clues| {
-        let cause = "this CMake folder has cached the old choice: a script of cuda-hdrfix that has since been removed.";
+        let cause = "this CMake folder has cached the old choice: a compiler, or a script of cuda-hdrfix, that has since been removed.";
         let advice = Advice::run(
             "have CMake find its compilers again",
             forget_compilers(clues.machine.cmake_folder.as_deref()),

@@ -30,17 +30,24 @@ pub fn profile_lines(setting: &Setting, survey: &Survey) -> Vec<(Place, String)>
         // Only INCLUDES reaches gcc, and CMake takes each word there for a folder. So the options
         // stand as variables within one path. The shell splits that, and CMake folds it away.
         Setting::SpecFile(file) => {
+            let name = file.file_name().unwrap_or_default().display();
             let up = "/..".repeat(file.iter().count().saturating_sub(2));
-            let include = survey.toolkit.relative(&survey.toolkit.include_dir);
-            let (name, include) = (
-                file.file_name().unwrap_or_default().display(),
-                include.display(),
-            );
+            // Given /usr/include, CMake would pass that on with -isystem, which breaks <cmath>.
+            let folder = match survey.layout.is_relocatable {
+                true => format!(
+                    "{up}/{}",
+                    survey
+                        .toolkit
+                        .relative(&survey.toolkit.include_dir)
+                        .display()
+                ),
+                false => String::new(),
+            };
             let lines = format!(
                 "CUDA_HDRFIX_PROGRAMS = -B{own}\n\
                  CUDA_HDRFIX_SPECS = -specs={own}/{name}\n\
                  CUDA_HDRFIX_REST = {QUIET} -D__CUDA_HDRFIX_END=\n\
-                 INCLUDES =+ $(_SPACE_) \"-I$(_HERE_){up}/{include}/\"$_SPACE_\"$CUDA_HDRFIX_PROGRAMS\"\
+                 INCLUDES =+ $(_SPACE_) \"-I$(_HERE_){folder}/\"$_SPACE_\"$CUDA_HDRFIX_PROGRAMS\"\
                  $_SPACE_\"$CUDA_HDRFIX_SPECS\"$_SPACE_$CUDA_HDRFIX_REST/..\n"
             );
             vec![(Place::Usual, lines)]

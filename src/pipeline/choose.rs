@@ -131,11 +131,13 @@ fn failure(survey: &Survey, proof: Option<&Proof>, job: Job, effect: &str) -> Er
         advice::refused(facts).and_then(|compiler| Some((compiler.clone(), compiler.excess()?)))
     else {
         let cause = format!("no fix makes this nvcc build; {effect}");
-        return Error::in_file(
+        let mut error = Error::in_file(
             &nvcc,
             cause,
             "mend what nvcc reports above, then run the command again",
         );
+        error.help.extend(advice::untried(facts, job.terms()));
+        return error;
     };
     let reason = match proof {
         Some(proof) if proof.input == Input::Types => "its standard library disagrees with the older compiler's, so one program cannot use both".to_owned(),

@@ -150,6 +150,16 @@ fn a_cmake_folder_outlives_revert() {
     for choice in ["", "--ccbin g++-13"] {
         let debian = Debian::new(true, 0);
         let build = "/opt/new/bin/cmake --build build";
+        // With no C++ file, CMake links with the g++ that nvcc would.
+        write(
+            &debian.path("work/main.cu"),
+            text(&debian.path("work/main.cpp")),
+        );
+        edit(
+            &debian.path("work/native/CMakeLists.txt"),
+            "main.cpp",
+            "main.cu",
+        );
         debian
             .run(&format!(
                 "cuda-hdrfix fix {choice}; cd native; /opt/new/bin/cmake -B build; {build}"

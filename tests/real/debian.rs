@@ -27,6 +27,7 @@ impl Debian {
         )
         .unwrap();
         symlink("targets/x86_64-linux/lib", path("usr/local/cuda/lib64")).unwrap();
+        std::fs::remove_dir_all(path("usr/local/cuda/targets/x86_64-linux/bin")).unwrap();
         install_tool(root.path());
         copy(&cache("cargo-project"), &path("work"));
         copy(&project("testdata/builders"), &path("work"));

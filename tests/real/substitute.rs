@@ -20,15 +20,15 @@ fn fixed() -> Debian {
 #[test]
 fn it_stands_down_wherever_the_build_worked_without_it() {
     let debian = fixed();
+    debian
+        .run("nvcc -ccbin gcc -allow-unsupported-compiler -E who.cu")
+        .exits(0)
+        .says("\"gcc \" << 14");
     let module = "mkdir -p module; ln -sf /usr/bin/gcc-12 module/gcc; ln -sf /usr/bin/g++-12 module/g++; PATH=$PWD/module:$PATH";
     for (build, major) in [
         ("nvcc who.cu", 13),
         ("nvcc who.cpp", 14),
         (&format!("{module}; nvcc who.cu"), 12),
-        (
-            "nvcc -ccbin gcc -allow-unsupported-compiler who.cu -lstdc++",
-            14,
-        ),
         (
             &format!(
                 "cuda-hdrfix fix -q --ccbin g++-13; {module}; nvcc -ccbin gcc who.cu -lstdc++"
@@ -55,15 +55,7 @@ fn coverage_lto_sanitizers_and_openmp_work() {
     let counted = "g++ --coverage -c main.cpp; nvcc -Xcompiler --coverage -c kernel.cu; nvcc -Xcompiler --coverage kernel.o main.o; ./a.out
         gcov-13 -t kernel.gcda 2>/dev/null | grep 'std::iota(numbers'; gcov -t main.gcda | grep 'int main'";
     let ran = debian.run(counted).exits(0);
-    assert!(
-        ran.stderr.is_empty()
-            && ran
-                .stdout
-                .lines()
-                .skip(1)
-                .all(|line| line.trim_start().starts_with("1:")),
-        "{ran:?}"
-    );
+    assert_eq!(ran.says("1:   11:").says(":    5:int main").stderr, "");
 
     let source = "#include <cstdio>\n#include <cstdlib>\nint main(int count, char **) {\nint total = 0;\n#pragma omp parallel reduction(+ : total) num_threads(3)\ntotal += 14;\n\
         std::printf(\"total %d\\n\", total); std::fflush(stdout); return ((volatile char *)std::malloc(1))[count]; }\n";
@@ -92,30 +84,21 @@ fn ccache_sees_that_the_default_has_changed() {
 }
 
 #[test]
-fn a_gcc_before_12_stops_at_a_class_that_the_default_lays_out_differently() {
-    let bench = Bench::new("12.0");
-    let broken = bench.work.join("broken");
-    for name in ["gcc", "g++"] {
-        script(
-            &broken.join(name),
-            &format!(
-                "case \"$*\" in *probe*-o*) case \"$*\" in *__CUDACC__*) exit 1;; esac; esac; exec /usr/bin/{name} \"$@\""
-            ),
-        );
-    }
-    bench
-        .shell_with(&broken, "cuda-hdrfix fix")
-        .exits(0)
-        .says("g++-11");
-    write(
-        &bench.work.join("odd.cu"),
-        "struct A { int a = 0; char b; }; struct B : A { char c; }; B b;\n",
+fn an_older_gcc_is_tried_where_a_supported_default_fails() {
+    let machine = Machine::with_default(14, "12.9", &[13]);
+    let program = machine.compilers.join("gcc");
+    script(
+        &machine.bench.work.join("broken/gcc"),
+        &format!(
+            "case \"$*\" in *-D__CUDACC__*) exit 1;; esac; exec {} \"$@\"",
+            program.display()
+        ),
     );
-    bench
-        .shell_with(&broken, "nvcc -c k.cu; echo first; nvcc -w -c odd.cu")
-        .exits(1)
-        .says("first")
-        .says("may lay out these classes differently");
+    write(&machine.bench.work.join("who.cu"), WHO);
+    machine
+        .run("PATH=$PWD/broken:$PATH; cuda-hdrfix fix; nvcc who.cu; ./a.out")
+        .exits(0)
+        .says("gcc 13\n");
 }
 
 const SHARED: &str = "#include <variant>\nstruct E { ~E() {} }; struct S : E { std::variant<E, int> v; int n; };\nvoid fill(S &);\n";

@@ -60,6 +60,18 @@ pub fn reason(facts: &CompilerFacts, terms: Terms, refused: &Compiler) -> String
     }
 }
 
+/// For a default within the limit that fails: an older gcc that only the user may choose.
+pub fn untried(facts: &CompilerFacts, terms: Terms) -> Option<String> {
+    let routes = route::routes(facts, terms);
+    let mixing = routes
+        .into_iter()
+        .find(|route| matches!(route.obstacle, Some(Obstacle::MixesLibraries)))?;
+    let program = crate::text::quote(mixing.compiler?.chosen.program);
+    Some(format!(
+        "or try `--ccbin {program}`, and compile all of the program's other C++ files with that too"
+    ))
+}
+
 pub fn bridge(purpose: &str, verbs: &dyn Verbs) -> Advice {
     Advice::run(
         format!("{purpose}, a pairing that NVIDIA does not support"),

@@ -14,7 +14,6 @@ use crate::fixes::Fix;
 use crate::model::{CompilerFacts, Obstacle, Route, Survey, Terms};
 
 const OUTER_PATH: &str = include_str!("outer-path.sh");
-const LAYOUT_CHANGES: &str = include_str!("layout-changes.sh");
 
 /// Why nvcc refuses its compiler, if it does, and whether only the bridge would cure that.
 fn need(survey: &Survey) -> Option<(String, bool)> {

@@ -6,9 +6,10 @@ use crate::model::{
     BUILDER_VARIABLES, Choice, Compiler, CompilerFacts, Family, Obstacle, Route, Substitute, Terms,
 };
 
-/// The releases of gcc whose standard libraries agree with each other. gcc 16 changed `variant`,
-/// `atomic::wait` and `partial_ordering`. Of later ones nothing is known, so only a proof can tell.
-const LIBRARY_ERAS: [RangeInclusive<u32>; 2] = [1..=15, 16..=16];
+/// The releases of gcc that can share a program. gcc 12 changed `variant` in C++20, and the layout of
+/// some ordinary classes. gcc 16 changed `variant`, `atomic::wait` and `partial_ordering`. Of later
+/// ones nothing is known, so only a proof can tell.
+const LIBRARY_ERAS: [RangeInclusive<u32>; 3] = [1..=11, 12..=15, 16..=16];
 
 /// Each costs a test build.
 const MOST_SUBSTITUTES: usize = 2;
@@ -83,6 +84,13 @@ fn era_of(major: u32) -> Option<RangeInclusive<u32>> {
     LIBRARY_ERAS.into_iter().find(|era| era.contains(&major))
 }
 
+fn system_compiler(facts: &CompilerFacts) -> Option<&Compiler> {
+    facts
+        .builders
+        .iter()
+        .find(|compiler| compiler.chosen.is_default())
+}
+
 fn major_of(compiler: Option<&Compiler>) -> u32 {
     compiler.map_or(0, |compiler| compiler.major)
 }
@@ -122,14 +130,7 @@ fn bridged(facts: &CompilerFacts, kept: &Route, terms: Terms) -> Option<Route> {
             ..Route::default()
         },
         // Debian's own `gcc` for nvcc refuses to run a compiler that is too new.
-        (false, None) => {
-            let mut named = facts.builders.iter();
-            as_substitute(
-                named.find(|compiler| compiler.chosen.is_default())?,
-                facts,
-                terms,
-            )
-        }
+        (false, None) => as_substitute(system_compiler(facts)?, facts, terms),
     };
     let is_changed = !facts.is_bridged
         || route.choice != kept.choice
@@ -248,9 +249,11 @@ fn whole_builds(facts: &CompilerFacts, kept: &Route) -> Vec<Route> {
 
 fn with_obstacle(route: Route, facts: &CompilerFacts, terms: Terms) -> Route {
     // Where one command is run, a compiler that it names is the only one that counts.
+    // With no default that runs, it is the system's compiler that a wrapper has refused.
     let plain = route
         .compiler
-        .iter()
+        .as_ref()
+        .or(system_compiler(facts))
         .filter(|_| terms.can_prove || facts.in_shell.is_none());
     let named = facts
         .in_shell

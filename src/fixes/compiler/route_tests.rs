@@ -98,6 +98,7 @@ fn each_machine_has_these_routes() {
     let table = [
         ("gcc14", fix_with_flag, "gcc14"),
         ("gcc11 has:gcc12 has:gcc10", fix, "gcc11, substitute gcc10"),
+        ("gcc12 has:gcc11", fix, "gcc12, substitute gcc11 (mixes)"),
         ("gcc15", fix, "gcc15 (too new), bridge gcc15 (no consent)"),
         ("gcc15 has:gcc14 has:gcc13 has:gcc12", fix, "gcc15 (too new), substitute gcc14, substitute gcc13, bridge gcc15 (no consent)"),
         ("gcc15 has:gcc14", fix_with_flag, "bridge gcc15, gcc15 (too new), substitute gcc14"),

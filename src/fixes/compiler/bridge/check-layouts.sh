@@ -7,11 +7,11 @@
 
 [ "${1##*/}" = cc1plus ] || exec "$@"
 
-gcc=0 dialect=20 source=
+gcc=99 dialect=20 source=
 for word; do
     case $word in
         -E) exec "$@" ;;
-        __CUDA_HDRFIX_BRIDGE=*) gcc=${word#*=} && gcc=${gcc%%.*} ;;
+        -D__CUDA_HDRFIX_BRIDGE=*) gcc=${word#*=} && gcc=${gcc%%.*} ;;
         -std=*++*) dialect=${word##*+} ;;
         -*) ;;
         *.cpp | *.ii) [ -f "$word" ] && source=$word ;;
@@ -24,13 +24,34 @@ case $dialect in 2?) changed=$((changed || gcc >= 16)) ;; esac
 [ "$changed" = 1 ] || exec "$@"
 abi=$((limit + 5))
 
-found=$(layout_changes "$abi" "$source" "$source" "$@")
+# changes INPUT COMMAND...: the classes in INPUT that gcc lays out differently from that ABI version,
+# as errors. It needs a run of its own, because -w and -isystem silence the warning in the real one.
+changes() (
+    input=$1 is_output=
+    shift
+    for word; do
+        shift
+        case $is_output:$word in
+            yes:*) is_output= ;;
+            :-o) is_output=yes ;;
+            :-Wp,*) set -- "$@" "$word" ;;
+            :-w | :-W* | :-pedantic* | :-fdiagnostics* | :-fmax-errors*) ;;
+            ":$source") set -- "$@" "$input" ;;
+            *) set -- "$@" "$word" ;;
+        esac
+    done
+    LC_ALL=C "$@" -fsyntax-only -o /dev/null "-Wabi=$abi" -Wsystem-headers -fno-show-column \
+        -fmessage-length=0 -fdiagnostics-color=never -fdiagnostics-urls=never 2>&1 |
+        sed -n '/mangled name/d; /no longer captured/d; s/: warning: \(.*\) \[-Wabi=*\]$/: error: \1/p'
+)
+
+found=$(changes "$source" "$@")
 remedy="compile all of the program's C++ and CUDA files with -fabi-version=$abi (for nvcc, after -Xcompiler)"
 if [ -n "$found" ] && [ -n "$knows_abi_21" ]; then
     # This nvcc follows version 21, except where a member is deleted. So a change does no harm if
     # it is still there once those members are merely declared.
     harmless=$(sed 's/) *= *delete *;/);/g' "$source" |
-        layout_changes "$abi" "$source" - "$@" -iquote "$(dirname "$source")" | grep -e '-version=21')
+        changes - "$@" -iquote "$(dirname "$source")" | grep -e '-version=21')
     found=$(printf '%s\n' "$found" | grep -vxF -e "$harmless")
     remedy="declare a deleted constructor of the base class without \`= delete\`"
 fi

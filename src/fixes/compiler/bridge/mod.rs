@@ -64,10 +64,7 @@ fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
         ("limit", limit.to_string().into()),
         ("knows_abi_21", text::flag(knows_gcc_16)),
     ];
-    let check = text::script(
-        &[super::LAYOUT_CHANGES, include_str!("check-layouts.sh")],
-        &variables,
-    )?;
+    let check = text::script(&[include_str!("check-layouts.sh")], &variables)?;
     let specs = text::marked(&specs);
     let lines = format!(
         "#if defined(__CUDA_HDRFIX_BRIDGE)\n{}{}#endif\n",

@@ -67,12 +67,7 @@ fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
                 ),
                 ("replaces", replaces.join(" ".as_ref())),
             ]);
-            vec![
-                OUTER_PATH,
-                STAND_DOWN,
-                super::LAYOUT_CHANGES,
-                include_str!("substitute.sh"),
-            ]
+            vec![OUTER_PATH, STAND_DOWN, include_str!("substitute.sh")]
         }
         None => vec![OUTER_PATH, STAND_DOWN, include_str!("named.sh")],
     };

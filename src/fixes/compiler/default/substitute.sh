@@ -2,7 +2,7 @@
 # A substitute compiles CUDA files, and only in place of the releases of gcc that it was chosen for.
 # The outer gcc does all else, since a newer one can link an older one's objects. Release 0 is a
 # gcc that does not run at all.
-: "${name:?}" "${program:?}" "${c_program:?}" "${major:?}" "${replaces?}" "${version=}"
+: "${name:?}" "${program:?}" "${c_program:?}" "${replaces?}" "${version=}"
 outer_major
 case " $replaces " in *" $version "*) ;; *) exec "$name" "$@" ;; esac
 case $version:$name:" $* " in
@@ -20,17 +20,6 @@ for word; do
     case $word in --coverage | -coverage | -fprofile-arcs | -fprofile-generate*) counts=yes ;; esac
     previous=$word
 done
-
-# gcc 12 changed the layout of ordinary classes.
-if [ "$major" -lt 12 ] && [ "$version" -ge 12 ]; then
-    found=$(layout_changes 16 '' '' "$name" "$@")
-    [ -z "$found" ] || {
-        printf '%s\n' "$found" \
-            "error: cuda-hdrfix: gcc $major compiles this file, and may lay out these classes differently from gcc $version" \
-            "help: change the classes, or build the whole program with one compiler: cuda-hdrfix exec -- COMMAND" >&2
-        exit 1
-    }
-fi
 
 # No release of gcc reads another's code for -flto.
 [ -n "${counts:+$object}" ] || exec "$c_program" -D__CUDA_HDRFIX_DEFAULT "$@" -fno-lto
