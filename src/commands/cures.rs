@@ -156,7 +156,7 @@ fn cure(
         && facts
             .default
             .as_ref()
-            .is_some_and(|default| default.is_past_limit() && advice::can_bridge(default));
+            .is_some_and(|default| default.is_past_limit());
     let is_named = is_too_new
         && (names_compiler(context, clues) || !is_broken && symptom == Symptom::PastLimit);
     let (reason, mut cures) = match twin_of(clues, &survey.toolkit).filter(|_| is_broken) {

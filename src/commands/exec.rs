@@ -143,13 +143,8 @@ fn prepare(context: &Context, toolkit: &Toolkit, consent: &Consent) -> Result<Op
     if let Some((excess, refused)) = refused.and_then(|refused| Some((refused.excess()?, refused)))
     {
         let reason = advice::reason(facts, job.terms(), &refused);
-        let way_out = if advice::can_bridge(&refused) {
-            ", or add --allow-unsupported-compiler"
-        } else {
-            ""
-        };
         context.reporter.note(&format!(
-            "{excess}, and {reason}; use a supported one{way_out}"
+            "{excess}, and {reason}; use a supported one, or add --allow-unsupported-compiler"
         ));
     }
     Ok(Some(done))

@@ -32,7 +32,6 @@ pub fn chosen(root: &Root, with: &With, config: Option<&Path>) -> Result<Vec<&'s
         }
         ids.extend(config.fixes.into_iter().map(|(_, id)| id));
     }
-    let is_chosen =
-        |fix: &&Fix| fix.occasion != fixes::Occasion::Basic && ids.iter().any(|id| id == fix.id);
+    let is_chosen = |fix: &&Fix| !fix.is_basic() && ids.iter().any(|id| id == fix.id);
     Ok(FIXES.into_iter().filter(is_chosen).collect())
 }

@@ -43,16 +43,13 @@ pub fn lacks_float_types(toolkit: &Toolkit) -> bool {
 
 fn remedy(survey: &Survey, _: &Route) -> Option<Remedy> {
     let lines = text::under_nvcc(&text::header(include_str!("libc_types.h")));
-    let marker = survey.layout.own_folder.iter().map(|folder| {
-        Edit::Add(
-            folder.join(MARKER),
-            text::marked("# It has this fix made again after an upgrade of CUDA.\n"),
-        )
-    });
     is_before(&survey.toolkit, HAS_VECTOR_TYPES).then(|| Remedy {
         change: "hides from nvcc the C library's float and vector types that it does not know"
             .to_owned(),
-        edits: marker.chain([Edit::Section(HOST_CONFIG, lines)]).collect(),
+        edits: Edit::marker(survey, MARKER)
+            .into_iter()
+            .chain([Edit::Section(HOST_CONFIG, lines)])
+            .collect(),
     })
 }
 

@@ -9,7 +9,7 @@ pub const FIX: Fix = Fix {
     id: "link-names",
     files: &[],
     adds: &[],
-    occasion: Occasion::Useful,
+    occasion: Occasion::Useful(|_| true),
     needs_consent: false,
     is_portable: true,
     detect: |survey| {

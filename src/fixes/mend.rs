@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::{Edit, FIXES, Fix, Occasion, PROFILE, named, settings};
+use super::{Edit, FIXES, Fix, PROFILE, named, settings};
 use crate::edit::{Block, Place};
 use crate::model::{Entry, Made, Plan, Result, Route, Survey};
 
@@ -27,17 +27,16 @@ pub fn mended(survey: &Survey, route: &Route, asked: &[&'static Fix]) -> Result<
     }
     let mut wanted = Vec::from_iter(asked.iter().map(|fix| fix.id));
     for fix in FIXES {
-        let is_wanted = fix.occasion == Occasion::Route
-            || wanted.contains(&fix.id)
-            || survey.present.contains(fix.id);
+        let is_wanted =
+            fix.is_of_route() || wanted.contains(&fix.id) || survey.present.contains(fix.id);
         let remedy = is_wanted.then(|| (fix.remedy)(survey, route)).flatten();
         let (change, edits) = remedy.map_or(("is taken out".to_owned(), Vec::new()), |remedy| {
             (remedy.change, remedy.edits)
         });
-        let mut put = |place, lines| {
+        let mut put = |place, lines: String| {
             blocks
                 .entry(place)
-                .and_modify(|block| drop(block.sections.insert(fix.id.into(), lines)));
+                .and_modify(|block| *block.sections.entry(fix.id.into()).or_default() += &lines);
         };
         if edits.iter().any(|edit| !matches!(edit, Edit::Specifiers)) {
             put(manifest, String::new());
@@ -56,6 +55,7 @@ pub fn mended(survey: &Survey, route: &Route, asked: &[&'static Fix]) -> Result<
                     is_changed |= survey.added.get(&name) != Some(&entry);
                     plan.added.insert(name, entry);
                 }
+                Edit::Setting(setting) if plan.settings.contains(&setting) => {}
                 Edit::Setting(setting) => {
                     for (place, lines) in settings::profile_lines(&setting, survey) {
                         put((PROFILE, place), lines);

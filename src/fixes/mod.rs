@@ -1,6 +1,7 @@
 //! The fixes. Each has a file with all that is known about it. `CONTRIBUTING.md` says how to add one.
 
 mod compiler;
+mod intrinsics;
 mod libc_types;
 mod link_names;
 mod mend;
@@ -22,11 +23,12 @@ pub use compiler::{advice, route, route_with, whole_build};
 pub use mend::mended;
 pub use record::{Record, as_planned};
 
-pub const FIXES: [&Fix; 5] = [
+pub const FIXES: [&Fix; 6] = [
     &noexcept::FIX,
     &compiler::default::FIX,
     &compiler::bridge::FIX,
     &libc_types::FIX,
+    &intrinsics::FIX,
     &link_names::FIX,
 ];
 
@@ -39,7 +41,7 @@ pub struct Fix {
     pub files: &'static [&'static str],
     /// The files that it adds, or once added, to the folder for that. They outlast an upgrade of CUDA.
     adds: &'static [&'static str],
-    pub occasion: Occasion,
+    occasion: Occasion,
     /// It leaves NVIDIA's support matrix.
     pub needs_consent: bool,
     /// It names nothing of this machine, so it can go into a patch file.
@@ -53,14 +55,14 @@ pub struct Fix {
 }
 
 /// When a fix is made without being asked for by its id.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Occasion {
+#[derive(Clone, Copy)]
+enum Occasion {
     /// By plain `apply` too.
     Basic,
     /// For a build that needs it.
     Needed,
-    /// Also by `fix` where nvcc does without it, since other builders do not.
-    Useful,
+    /// Also where this holds, since other programs or builders than the test's then need it.
+    Useful(fn(&Survey) -> bool),
     /// Whenever the route to a compiler has it.
     Route,
 }
@@ -88,10 +90,35 @@ pub fn named(id: &str) -> Option<&'static Fix> {
     FIXES.into_iter().find(|fix| fix.id == id)
 }
 
-pub fn made_on(occasion: Occasion) -> impl Iterator<Item = &'static Fix> {
+impl Fix {
+    pub fn is_basic(&self) -> bool {
+        matches!(self.occasion, Occasion::Basic)
+    }
+
+    fn is_of_route(&self) -> bool {
+        matches!(self.occasion, Occasion::Route)
+    }
+}
+
+impl Edit {
+    /// For a fix that adds no other file: by this one it outlasts an upgrade of CUDA.
+    fn marker(survey: &Survey, name: &str) -> Option<Self> {
+        let text = text::marked("# It has this fix made again after an upgrade of CUDA.\n");
+        Some(Self::Add(
+            survey.layout.own_folder.as_ref()?.join(name),
+            text,
+        ))
+    }
+}
+
+pub fn basic() -> impl Iterator<Item = &'static Fix> {
+    FIXES.into_iter().filter(|fix| fix.is_basic())
+}
+
+pub fn useful(survey: &Survey) -> impl Iterator<Item = &'static Fix> {
     FIXES
         .into_iter()
-        .filter(move |fix| fix.occasion == occasion)
+        .filter(|fix| matches!(fix.occasion, Occasion::Useful(holds) if holds(survey)))
 }
 
 /// The option that `fix` needs in order to make all of these, after a space.
@@ -121,18 +148,21 @@ pub fn needs(survey: &Survey, covered: &[String]) -> Vec<Need> {
         Some(Need {
             fix: fix.id,
             is_outdated,
-            is_masked: fix.occasion == Occasion::Basic && survey.state == State::Masked,
-            is_basic: fix.occasion == Occasion::Basic || is_outdated && detected.is_none(),
+            is_masked: fix.is_basic() && survey.state == State::Masked,
+            is_basic: fix.is_basic() || is_outdated && detected.is_none(),
             reason: detected.or_else(|| {
                 is_outdated.then(|| format!("its `{}` fix is incomplete or out of date", fix.id))
             })?,
         })
     };
     // Either way to a compiler does for the other.
-    let has_route = made_on(Occasion::Route).any(|fix| covered.iter().any(|id| id == fix.id));
-    let open = FIXES.into_iter().filter(|fix| {
-        !(covered.iter().any(|id| id == fix.id) || has_route && fix.occasion == Occasion::Route)
-    });
+    let has_route = covered
+        .iter()
+        .filter_map(|id| named(id))
+        .any(Fix::is_of_route);
+    let open = FIXES
+        .into_iter()
+        .filter(|fix| !(covered.iter().any(|id| id == fix.id) || has_route && fix.is_of_route()));
     open.filter_map(need).collect()
 }
 

@@ -26,6 +26,8 @@ pub struct Survey {
     pub compiler: Option<Compiler>,
     /// The C library's headers use aarch64's vector types.
     pub has_vector_types: bool,
+    /// A supported gcc that nvcc may run has `__builtin_ia32_ldtilecfg` in its headers.
+    pub has_tile_builtins: bool,
     pub needs: Vec<Need>,
     /// For a twin that no longer stands for its toolkit: why not.
     pub staleness: Option<String>,
@@ -46,6 +48,7 @@ pub struct Layout {
     /// From the prefix: the program that `bin/nvcc` starts, where that lies elsewhere, as Debian's does.
     pub real_nvcc: Option<PathBuf>,
     pub gcc_limit: Option<u32>,
+    pub clang_limit: Option<u32>,
     /// Some packages delete the `#error` behind the limit.
     pub is_limit_enforced: bool,
 }
@@ -76,7 +79,7 @@ pub struct Made {
 }
 
 /// Something that nvcc must be told of. Each path is from the toolkit's prefix.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Setting {
     /// The added scripts come before the programs that nvcc would run.
     Scripts,

@@ -3,7 +3,7 @@
 use super::prove::private_twin;
 use super::trials::{Results, Trial, refused_by_pytorch};
 use super::{Approved, Destination, Goal, Job, Pipeline, Stop, refused};
-use crate::fixes::{self, Occasion, advice, route};
+use crate::fixes::{self, advice, route};
 use crate::interrupt::Scratch;
 use crate::model::{
     Compiler, Error, ErrorKind, Input, Outcome, Plan, Proof, Result, Route, Survey,
@@ -64,7 +64,9 @@ impl Pipeline<'_> {
             .needs
             .iter()
             .filter(|need| even_if_masked || !need.is_masked);
-        let useful = fixes::made_on(Occasion::Useful).filter(|_| job.proof.is_some());
+        // Where nothing is wrong, `exec` just runs its command.
+        let is_due = job.proof.is_some() || route.is_whole_build || !survey.needs.is_empty();
+        let useful = fixes::useful(&survey).filter(|_| is_due);
         let asked = Vec::from_iter(
             needs
                 .filter_map(|need| fixes::named(need.fix))
@@ -108,7 +110,7 @@ impl Pipeline<'_> {
             let error = failure(&survey, proof.as_ref(), job, "nothing was written");
             return Err(Box::new(Outcome::Refused(survey, proof, error)));
         }
-        let basic = Vec::from_iter(fixes::made_on(Occasion::Basic));
+        let basic = Vec::from_iter(fixes::basic());
         let plan = self
             .plan_with(&survey, &route::present(&survey.compilers), &basic)
             .map_err(refused(&survey))?;

@@ -3,7 +3,7 @@
 use super::replay::{with_patch, without_patch};
 use super::{Destination, Goal, Job, Pipeline};
 use crate::edit::{self, History};
-use crate::fixes::{self, Fix, Occasion, Record};
+use crate::fixes::{self, Fix, Record};
 use crate::model::{Error, ErrorKind, Header, Plan, Result, Route, State, Survey};
 
 impl Pipeline<'_> {
@@ -19,9 +19,7 @@ impl Pipeline<'_> {
                 even_if_masked,
             } => {
                 let asked = match even_if_masked || survey.state != State::Masked {
-                    true => {
-                        Vec::from_iter(fixes::made_on(Occasion::Basic).chain(with.iter().copied()))
-                    }
+                    true => Vec::from_iter(fixes::basic().chain(with.iter().copied())),
                     false => Vec::new(),
                 };
                 let mut route = fixes::route_with(survey, &asked);
@@ -77,9 +75,7 @@ impl Pipeline<'_> {
             return Err(error);
         }
         let plan = completed(survey, fixes::mended(survey, route, asked)?)?;
-        if survey.comparison.mismatches.is_empty()
-            || asked.iter().all(|fix| fix.occasion != Occasion::Basic)
-        {
+        if survey.comparison.mismatches.is_empty() || asked.iter().all(|fix| !fix.is_basic()) {
             return Ok(plan);
         }
         let (_, left) = self.compare(survey, &plan.files)?;

@@ -112,6 +112,14 @@ impl Pipeline<'_> {
             .libcs
             .iter()
             .any(|libc| libc::has_vector_types(&self.root, libc));
+        let mut supported = route
+            .compiler
+            .iter()
+            .chain(&survey.compilers.in_shell)
+            .filter(|compiler| !compiler.is_past_limit());
+        survey.has_tile_builtins = matches!(job.goal, Goal::Build { .. })
+            && self.root.is_live
+            && supported.any(|compiler| compiler.chosen.has_tile_builtins());
         survey.needs = fixes::needs(&survey, &[]);
         let is_outdated = survey.needs.iter().any(|need| need.is_outdated);
         if is_outdated

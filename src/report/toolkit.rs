@@ -4,7 +4,7 @@ use anstyle::Style;
 
 use super::findings;
 use super::page::{BAD, GOOD, NOTE, Page, STRONG, WARNING};
-use crate::fixes::{self, FIXES, Occasion};
+use crate::fixes::{self, FIXES};
 use crate::model::{
     Advice, Comparison, Effect, Input, Mismatch, Outcome, State, Survey, Unreached, Verdict,
 };
@@ -57,7 +57,7 @@ fn lists_fixes(outcome: &Outcome) -> bool {
 }
 
 fn is_basic(id: &str) -> bool {
-    fixes::made_on(Occasion::Basic).any(|fix| fix.id == id)
+    fixes::basic().any(|fix| fix.id == id)
 }
 
 pub fn unreached(page: &mut Page, kinds: &[Unreached]) {

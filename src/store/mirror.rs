@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::fixes::{Occasion, Record, made_on};
+use crate::fixes::{Record, basic};
 use crate::host::nvcc_flags::is_shell_syntax;
 use crate::host::origin::Origin;
 use crate::model::{Entry, Error, Plan, Release, Result, Toolkit, Tree};
@@ -61,7 +61,7 @@ pub fn origin(toolkit: &Toolkit, plan: &Plan, names: Vec<PathBuf>) -> Result<Ori
         plan.made
             .iter()
             .map(|made| made.fix.to_owned())
-            .filter(|id| made_on(Occasion::Basic).any(|fix| fix.id == id)),
+            .filter(|id| basic().any(|fix| fix.id == id)),
     );
     Ok(Origin::of(toolkit, Vec::from_iter(fixes), names))
 }

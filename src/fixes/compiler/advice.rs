@@ -14,8 +14,6 @@ pub trait Verbs {
     fn exec(&self) -> String;
 }
 
-pub use super::bridge::serves as can_bridge;
-
 pub const CONSENT: &str = " --allow-unsupported-compiler";
 
 pub struct Cures {

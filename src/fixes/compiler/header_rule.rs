@@ -125,8 +125,9 @@ fn in_headers(clues: &Clues) -> Option<Finding> {
     let mut fixes = Vec::new();
     let is_amx = |hit: &&Hit| hit.path_before.ends_with("amxtile");
     if !intrinsics.is_empty() && intrinsics.iter().all(is_amx) {
+        fixes.push(fix(place.as_deref(), ""));
         fixes.push(Advice::run(
-            "leave that header out",
+            "or leave that header out",
             append_flags("-D_AMXTILEINTRIN_H_INCLUDED"),
         ));
     }

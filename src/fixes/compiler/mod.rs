@@ -10,10 +10,21 @@ mod route_tests;
 pub mod rule;
 pub mod whole_build;
 
-use crate::fixes::Fix;
-use crate::model::{CompilerFacts, Obstacle, Route, Survey, Terms};
+use std::path::Path;
 
+use crate::fixes::{Edit, Fix, text};
+use crate::model::{CompilerFacts, Obstacle, Route, Setting, Survey, Terms};
+
+const FRONT_END: &str = include_str!("front-end.sh");
 const OUTER_PATH: &str = include_str!("outer-path.sh");
+
+/// The scripts that stand before nvcc's two front ends. Both fixes need them.
+fn front_ends(folder: &Path) -> Option<[Edit; 3]> {
+    let script = text::script(&[OUTER_PATH, FRONT_END], &[])?;
+    let [device, host] =
+        ["cicc", "cudafe++"].map(|name| Edit::Add(folder.join(name), script.clone()));
+    Some([device, host, Edit::Setting(Setting::Scripts)])
+}
 
 /// Why nvcc refuses its compiler, if it does, and whether only the bridge would cure that.
 fn need(survey: &Survey) -> Option<(String, bool)> {
@@ -21,7 +32,7 @@ fn need(survey: &Survey) -> Option<(String, bool)> {
     let Some(Obstacle::PastLimit(refused)) = &routes.first()?.obstacle else {
         return None;
     };
-    let is_bridge = bridge::serves(refused) && routes.iter().all(|route| route.obstacle.is_some());
+    let is_bridge = routes.iter().all(|route| route.obstacle.is_some());
     Some((refused.excess()?, is_bridge))
 }
 

@@ -97,7 +97,7 @@ fn major_of(compiler: Option<&Compiler>) -> u32 {
 
 /// Whether nvcc takes that compiler on `route`.
 pub fn takes(route: &Route, compiler: &Compiler) -> bool {
-    !compiler.is_past_limit() || route.is_bridged && super::bridge::serves(compiler)
+    !compiler.is_past_limit() || route.is_bridged
 }
 
 /// `--ccbin` is the user's own word, so no other compiler is considered.
@@ -140,8 +140,7 @@ fn bridged(facts: &CompilerFacts, kept: &Route, terms: Terms) -> Option<Route> {
         .iter()
         .chain(&facts.in_shell)
         .chain(&facts.builders);
-    let is_useful =
-        in_use.any(|compiler| compiler.is_past_limit() && super::bridge::serves(compiler));
+    let is_useful = in_use.any(Compiler::is_past_limit);
     // A toolkit that has the bridge has the user's consent.
     route.obstacle = (!terms.has_consent && !facts.is_bridged).then_some(Obstacle::NoConsent);
     route.is_bridged = true;

@@ -35,6 +35,14 @@ impl HostCompiler {
         essence(self.ask()) == essence(other.ask())
     }
 
+    pub fn has_tile_builtins(&self) -> bool {
+        let folders = self.ask().include_path.unwrap_or_default();
+        let mut headers = folders
+            .iter()
+            .filter_map(|folder| std::fs::read(folder.join("amxtileintrin.h")).ok());
+        headers.any(|text| memchr::memmem::find(&text, b"__builtin_ia32_ldtilecfg").is_some())
+    }
+
     fn run_query(&self) -> Answers {
         let failed = |cause: &dyn std::fmt::Display| {
             Error::in_file(

@@ -85,6 +85,7 @@ pub fn survey(
         own_folder,
         link_names,
         gcc_limit: gcc.map(|(limit, _)| limit),
+        clang_limit: limit::newest_accepted(root, toolkit, Family::Clang).map(|(limit, _)| limit),
         is_limit_enforced: gcc.is_some_and(|(_, is_enforced)| is_enforced),
     };
     (layout, added)

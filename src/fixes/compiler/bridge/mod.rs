@@ -1,19 +1,21 @@
-//! `newer-gcc`, the bridge: lets nvcc parse the headers of a gcc that is past the toolkit's limit.
+//! `newer-gcc`, the bridge: lets nvcc parse the headers of a gcc or clang that is past the toolkit's limit.
 //!
 //! gcc preprocesses, and nvcc's own front end parses the result. So libstdc++ sees gcc's features,
 //! and nvcc meets syntax and builtins that it lacks. The rules in `rules/` hide those features, and
 //! libstdc++ falls back on the portable code that it keeps for other compilers.
 //!
-//! The rules hold only where gcc has read the spec file, since that also brings the check of layouts.
+//! For gcc the rules hold only where gcc has read the spec file, since that also brings the check of layouts.
+
+mod builtins;
 
 use crate::fixes::text::{self, under_nvcc};
 use crate::fixes::{Edit, Fix, HOST_CONFIG, Occasion, PROFILE, Remedy, libc_types};
-use crate::model::{Compiler, Family, Release, Route, Setting, Survey};
+use crate::model::{Release, Route, Setting, Survey};
 
 pub const FIX: Fix = Fix {
     id: "newer-gcc",
     files: &[HOST_CONFIG, PROFILE],
-    adds: &[SPECS, CHECK, "specs"],
+    adds: &[SPECS, WRAPPER, "specs"],
     occasion: Occasion::Route,
     needs_consent: true,
     is_portable: true,
@@ -26,30 +28,54 @@ pub const FIX: Fix = Fix {
     rules: &[&super::header_rule::UNPARSED_HEADERS],
 };
 
-/// Those that include a header of libstdc++ come last.
-const RULES: [&str; 10] = [
+/// `explicit_this` includes libstdc++'s configuration. Those before it prepare that, and those after test it.
+const RULES: &[&str] = &[
     include_str!("rules/limit.h"),
     include_str!("rules/builtins.h"),
     include_str!("rules/bfloat16.h"),
+    include_str!("rules/prefetch.h"),
+    include_str!("rules/extension.h"),
+    include_str!("rules/explicit_this.h"),
+    include_str!("rules/float128.h"),
+    include_str!("rules/variable_templates.h"),
     include_str!("rules/to_chars.h"),
     include_str!("rules/format.h"),
     include_str!("rules/ranges_detail.h"),
     include_str!("rules/bit_counts.h"),
     include_str!("rules/iterator_distance.h"),
-    include_str!("rules/explicit_this.h"),
     include_str!("rules/iterator_comparison.h"),
 ];
 
+/// Where no macro helps, sed edits the preprocessed text, up to the release that needs none.
+const REWRITES: [(&str, Release); 3] = [
+    (include_str!("rules/bound_member.sed"), Release::new(12, 0)),
+    (include_str!("rules/static_call.sed"), Release::new(12, 6)),
+    (
+        include_str!("rules/format_scanner.sed"),
+        Release::new(12, 8),
+    ),
+];
+
 const SPECS: &str = "bridge.specs";
-const CHECK: &str = "check-layouts";
+const WRAPPER: &str = "gcc-wrapper";
 
 /// The newest gcc whose default dialect is nvcc's, C++17.
 const LAST_WITH_CXX17: u32 = 15;
 /// From this release on, nvcc knows gcc 16's default dialect, and most of its layouts.
 const KNOWS_GCC_16: Release = Release::new(13, 3);
 
-pub fn serves(compiler: &Compiler) -> bool {
-    compiler.family == Family::Gcc
+/// Those in the signatures of gcc's intrinsics, as a regular expression.
+fn unknown_types(release: Option<Release>) -> &'static str {
+    match release {
+        _ if release < Some(Release::new(12, 0)) => "_Float16|__bf16",
+        _ if release < Some(Release::new(12, 4)) => "__bf16",
+        _ => "",
+    }
+}
+
+fn rewrites(release: Option<Release>) -> String {
+    let needed = REWRITES.iter().filter(|(_, cured)| release < Some(*cured));
+    needed.map(|(rule, _)| text::header(rule)).collect()
 }
 
 fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
@@ -62,26 +88,46 @@ fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
         .replace("@OWN_DIALECT@", &own_dialect.to_string());
     let variables = [
         ("limit", limit.to_string().into()),
+        (
+            "unknown_types",
+            unknown_types(survey.toolkit.release).into(),
+        ),
+        ("rewrites", rewrites(survey.toolkit.release).into()),
         ("knows_abi_21", text::flag(knows_gcc_16)),
     ];
-    let check = text::script(&[include_str!("check-layouts.sh")], &variables)?;
+    let parts = [
+        include_str!("intrinsics.sh"),
+        include_str!("layouts.sh"),
+        include_str!("wrapper.sh"),
+    ];
+    let wrapper = text::script(&parts, &variables)?;
     let specs = text::marked(&specs);
-    let lines = format!(
-        "#if defined(__CUDA_HDRFIX_BRIDGE)\n{}{}#endif\n",
-        text::fingerprint("bridge", [&specs, &check]),
-        RULES.map(text::header).concat()
-    );
+    let lines = [
+        text::fingerprint("bridge", [&specs, &wrapper]),
+        builtins::marks(survey.toolkit.release),
+        text::header(&RULES.concat()),
+    ];
+    let lines = text::header(include_str!("frame.h"))
+        .replace(
+            "@CLANG_LIMIT@",
+            &survey.layout.clang_limit.unwrap_or(99).to_string(),
+        )
+        .replace("@LINES@\n", &lines.concat());
     let mut edits = vec![
         Edit::Section(HOST_CONFIG, under_nvcc(&lines)),
         Edit::Add(folder.join(SPECS), specs),
-        Edit::Add(folder.join(CHECK), check),
+        Edit::Add(folder.join(WRAPPER), wrapper),
         Edit::Setting(Setting::SpecFile(folder.join(SPECS))),
     ];
+    // From that release on, a supported gcc's libstdc++ does not compile as C++11 either.
+    if limit < 14 {
+        edits.extend(super::front_ends(folder)?);
+    }
     if libc_types::lacks_float_types(&survey.toolkit) {
         edits.push(Edit::Also(&libc_types::FIX));
     }
     let change = format!(
-        "lets nvcc read the headers of a gcc after {limit}. NVIDIA does not support that pairing"
+        "lets nvcc read the headers of a gcc after {limit}, or of a clang that is too new. NVIDIA does not support those"
     );
     Some(Remedy { change, edits })
 }

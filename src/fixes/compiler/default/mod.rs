@@ -14,13 +14,13 @@ use std::ffi::OsString;
 use super::OUTER_PATH;
 use super::route::replaced_by;
 use crate::fixes::{Edit, Fix, HOST_CONFIG, Occasion, PROFILE, Remedy, text};
-use crate::model::{HostCompiler, Route, Setting, Survey, Tree};
+use crate::model::{HostCompiler, Route, Survey, Tree};
 pub use stored::choice_in;
 
 pub const FIX: Fix = Fix {
     id: "host-compiler",
     files: &[HOST_CONFIG, PROFILE],
-    adds: &[C_DRIVER, CXX_DRIVER, "cicc", "cudafe++"],
+    adds: &[C_DRIVER, CXX_DRIVER],
     occasion: Occasion::Route,
     needs_consent: false,
     is_portable: false,
@@ -72,19 +72,13 @@ fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
         None => vec![OUTER_PATH, STAND_DOWN, include_str!("named.sh")],
     };
     let driver = text::script(&driver, &variables)?;
-    // These have the variables too, so the choice outlives the loss of any one file.
-    let front_end = text::script(&[OUTER_PATH, include_str!("front-end.sh")], &variables)?;
-    let note = text::header(include_str!("version_note.h")).replace(
-        "@FINGERPRINT@\n",
-        &text::fingerprint("default", [&driver, &front_end]),
-    );
+    let note = text::header(include_str!("version_note.h"))
+        .replace("@FINGERPRINT@\n", &text::fingerprint("default", [&driver]));
     let mut edits = vec![
         Edit::Add(folder.join(C_DRIVER), driver.clone()),
-        Edit::Add(folder.join("cicc"), front_end.clone()),
-        Edit::Add(folder.join("cudafe++"), front_end),
         Edit::Section(HOST_CONFIG, note),
-        Edit::Setting(Setting::Scripts),
     ];
+    edits.extend(super::front_ends(folder)?);
     // CMake caches the path of the g++ that nvcc links with, so none is added or removed needlessly.
     let has_no_outer = choice
         .substitute

@@ -1,10 +1,10 @@
-// The iterators' C++20 comparisons crash nvcc, so they get those of C++17.
+// The iterators' C++20 comparisons crash nvcc, so they get those of C++17, and a plain `<=>`.
 //
 // Fails without it: CUDA 12.9, gcc 16, c++20
 //   #include <algorithm>
 //   #include <vector>
 //   void order(std::vector<int> &row) { std::sort(row.begin(), row.end()); }
-#if __GNUC__ >= 16 && __CUDA_HDRFIX_NVCC < 1302 && __cplusplus >= 202002L && __has_include(<bits/c++config.h>)
+#if _GLIBCXX_RELEASE >= 16 && __CUDA_HDRFIX_NVCC < 1302 && __cplusplus >= 202002L
 #include <compare>
 #include <new>
 #include <bits/iterator_concepts.h>
@@ -15,4 +15,9 @@
 #undef __cpp_lib_three_way_comparison
 #include <bits/stl_iterator.h>
 #pragma pop_macro("__cpp_lib_three_way_comparison")
+namespace __gnu_cxx {
+template <class _Left, class _Right, class _Row> constexpr std::compare_three_way_result_t<_Left, _Right>
+operator<=>(const __normal_iterator<_Left, _Row> &__x, const __normal_iterator<_Right, _Row> &__y) noexcept(noexcept(__x.base() <=> __y.base()))
+{ return __x.base() <=> __y.base(); }
+}
 #endif

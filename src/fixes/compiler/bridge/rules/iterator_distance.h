@@ -3,6 +3,6 @@
 // Fails without it: CUDA 12.4, gcc 16, c++17
 //   #include <vector>
 //   long length(std::vector<int> &row) { return row.end() - row.begin(); }
-#if __GNUC__ >= 16 && __CUDA_HDRFIX_NVCC > 1200 && __CUDA_HDRFIX_NVCC < 1206
+#if _GLIBCXX_RELEASE >= 16 && __CUDA_HDRFIX_NVCC > 1200 && __CUDA_HDRFIX_NVCC < 1206
 namespace __gnu_cxx { typedef __PTRDIFF_TYPE__ __T0; }
 #endif

@@ -1,0 +1,34 @@
+//! `intrinsics`: a point release of a supported gcc put builtins into `<immintrin.h>` that nvcc lacks.
+//!
+//! The bridge has its own way with all such builtins.
+
+use super::{Edit, Fix, HOST_CONFIG, Occasion, Remedy, text};
+use crate::model::{Release, Route, Survey};
+
+pub const FIX: Fix = Fix {
+    id: "intrinsics",
+    files: &[HOST_CONFIG],
+    adds: &[MARKER],
+    occasion: Occasion::Useful(|survey| survey.has_tile_builtins),
+    needs_consent: false,
+    is_portable: true,
+    // Only some programs include that header.
+    detect: |_| None,
+    remedy,
+    rules: &[],
+};
+
+const MARKER: &str = "intrinsics";
+/// `intrinsics.h` tests for the same.
+const KNOWS_TILES: Release = Release::new(12, 6);
+
+fn remedy(survey: &Survey, _: &Route) -> Option<Remedy> {
+    let lines = text::under_nvcc(&text::header(include_str!("intrinsics.h")));
+    (survey.toolkit.release < Some(KNOWS_TILES)).then(|| Remedy {
+        change: "lets nvcc read this gcc's <immintrin.h>".to_owned(),
+        edits: Edit::marker(survey, MARKER)
+            .into_iter()
+            .chain([Edit::Section(HOST_CONFIG, lines)])
+            .collect(),
+    })
+}
