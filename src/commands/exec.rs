@@ -142,9 +142,14 @@ fn prepare(context: &Context, toolkit: &Toolkit, consent: &Consent) -> Result<Op
         advice::refused(facts).filter(|_| route::usable(facts, job.terms()).next().is_none());
     if let Some((excess, refused)) = refused.and_then(|refused| Some((refused.excess()?, refused)))
     {
+        let way_out = if route::lacks_consent(facts, job.terms()) {
+            ", or add --allow-unsupported-compiler"
+        } else {
+            ""
+        };
         let reason = advice::reason(facts, job.terms(), &refused);
         context.reporter.note(&format!(
-            "{excess}, and {reason}; use a supported one, or add --allow-unsupported-compiler"
+            "{excess}, and {reason}; use a supported one{way_out}"
         ));
     }
     Ok(Some(done))

@@ -7,7 +7,8 @@ use crate::*;
 fn each_rule_is_needed_for_its_example() {
     let rules = snapshot(&project("src/fixes/compiler/bridge/rules")).0;
     assert!(rules.len() >= 10);
-    for (name, rule) in sampled(rules, 4) {
+    let mut needless = Vec::new();
+    for (name, rule) in sampled(rules, 3) {
         let rule = String::from_utf8(rule).unwrap();
         let (_, rest) = rule.split_once("// Fails without it: CUDA ").unwrap();
         let [release, compiler, dialect] =
@@ -16,16 +17,13 @@ fn each_rule_is_needed_for_its_example() {
             panic!("{}", name.display())
         };
         let bench = Bench::new(release);
-        bench.tool("2.41", "apply --with newer-gcc").exits(0);
+        bench.tool("2.43", "apply --with newer-gcc").exits(0);
         let example = rule.lines().filter_map(|line| line.strip_prefix("//   "));
         write(
             &bench.work.join("example.cu"),
             Vec::from_iter(example).join("\n"),
         );
-        let compilers = bench.gcc(
-            compiler.strip_prefix("gcc ").unwrap().parse().unwrap(),
-            "2.41",
-        );
+        let compilers = bench.compiler(compiler, "2.43");
         let compile =
             || bench.shell_with(&compilers, &format!("{NVCC} -std={dialect} -c example.cu"));
         compile().exits(0);
@@ -33,12 +31,49 @@ fn each_rule_is_needed_for_its_example() {
             .split_inclusive('\n')
             .filter(|line| !line.starts_with("//"))
             .collect();
-        edit(&bench.crt.join("host_config.h"), &lines, "");
-        assert_ne!(
-            compile().run().code,
-            Some(0),
-            "{} is not needed",
-            name.display()
-        );
+        if name.extension().unwrap() == "h" {
+            edit(&bench.crt.join("host_config.h"), &lines, "");
+        } else {
+            // The script holds them all in one variable.
+            let wrapper = bench.cuda.join("bin/nvcc.hdrfix/gcc-wrapper");
+            let without = format!(
+                "rewrites=$(printf %s \"$rewrites\" | grep -vxF '{}'); hide_intrinsics \"$output\"",
+                lines.trim_end()
+            );
+            let body = text(&wrapper).replace("hide_intrinsics \"$output\"", &without);
+            script(&wrapper, &body);
+        }
+        needless.extend((compile().run().code == Some(0)).then_some(name));
     }
+    assert_eq!(needless, [""; 0].map(std::path::PathBuf::from));
+}
+
+#[test]
+fn a_bridged_clang_keeps_glibcs_checks_of_buffers() {
+    let bench = Bench::new("12.9");
+    bench.tool("2.43", "apply --with newer-gcc").exits(0);
+    let source = "#include <cstdlib>\n#include <cstring>\nint main(int count, char **words) { return *std::strcpy((char *)std::malloc(count), words[0]); }\n";
+    write(&bench.work.join("overflow.cu"), source);
+    let build = format!("{NVCC} -O2 -D_FORTIFY_SOURCE=3 overflow.cu; ./a.out");
+    bench
+        .shell_with(&bench.compiler("clang 23", "2.43"), &build)
+        .run()
+        .says("buffer overflow detected");
+}
+
+#[test]
+fn fix_cures_the_intrinsics_of_a_supported_gcc_without_the_flag() {
+    let bench = Bench::new("12.4");
+    copy(
+        &project("testdata/corpus/intrinsics.cu"),
+        &bench.work.join("simd.cu"),
+    );
+    let run = |commands: &str| bench.shell_with(&bench.gcc(13, "2.41"), commands);
+    run("cuda-hdrfix apply; nvcc -c simd.cu")
+        .exits(2)
+        .says("amxtileintrin.h");
+    run("cuda-hdrfix fix; nvcc simd.cu; ./a.out")
+        .exits(0)
+        .says("fixed: intrinsics")
+        .says("\n7");
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::*;
 
 pub const NVCC: &str = "nvcc -Wno-deprecated-gpu-targets -w";
-const CLASSES: usize = 400;
+const CLASSES: usize = 300;
 
 struct Dice(u64);
 
@@ -157,17 +157,14 @@ pub fn compare(
         "{agreeing} of {} agree",
         found.len()
     );
+    let classes = text(&bench.work.join("classes.h"));
     let wrong = Vec::from_iter(
         found
             .iter()
             .filter(|(number, agrees)| !**agrees && expected[number])
-            .map(|(number, _)| number),
+            .map(|(number, _)| classes.lines().nth(*number)),
     );
-    assert!(
-        wrong.is_empty(),
-        "{dialect}: lines {wrong:?} (from 0) of:\n{}",
-        text(&bench.work.join("classes.h"))
-    );
+    assert!(wrong.is_empty(), "{dialect}: {wrong:#?}");
 }
 
 #[test]

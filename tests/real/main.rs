@@ -2,6 +2,7 @@
 
 mod bridge_rules;
 mod builders;
+mod corpus;
 mod debian;
 mod diagnosis;
 mod diagnosis_of_gpus;

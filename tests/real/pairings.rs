@@ -1,4 +1,4 @@
-//! Each toolkit with each gcc: `fix` makes it build, and what it builds is sound.
+//! Each toolkit with each gcc, and three with each clang: `fix` makes it build, and what it builds is sound.
 //!
 //! `tests/real/run --all-pairings` runs those that are ignored here too.
 
@@ -6,17 +6,22 @@ use crate::*;
 
 const QUIET: &str = "-Wno-deprecated-gpu-targets";
 
-/// The first release with each limit on gcc.
-const LIMITS: [(&str, u32); 4] = [("12.0", 12), ("12.4", 13), ("12.8", 14), ("13.0", 15)];
-
 /// `has_cxx20` is what the table in the README says.
-fn prove(release: &str, gcc: u32, has_cxx20: bool) {
+fn prove(release: &str, compiler: &str, has_cxx20: bool) {
     let bench = Bench::new(release);
     copy(&project("testdata/pairing"), &bench.work);
 
     let headers = bench.headers();
     let ptx = || text(&bench.work.join("main.ptx"));
-    bench.nvcc("2.36", "-ptx main.cu").exits(0);
+    let oldest = bench.compiler(
+        if release == "11.8" {
+            "gcc 11"
+        } else {
+            "gcc 12"
+        },
+        "2.36",
+    );
+    bench.shell_with(&oldest, "nvcc -ptx main.cu").exits(0);
     // Releases of libstdc++ differ in some of the facts.
     let code = || {
         ptx()
@@ -27,7 +32,10 @@ fn prove(release: &str, gcc: u32, has_cxx20: bool) {
     let supported = code();
     std::fs::remove_file(bench.work.join("main.ptx")).unwrap();
 
-    let (on_41, on_43) = (bench.gcc(gcc, "2.41"), bench.gcc(gcc, "2.43"));
+    let (on_41, on_43) = (
+        bench.compiler(compiler, "2.41"),
+        bench.compiler(compiler, "2.43"),
+    );
     let fix = bench
         .shell_with(
             &on_43,
@@ -50,7 +58,10 @@ fn prove(release: &str, gcc: u32, has_cxx20: bool) {
         ptx().contains(&format!("device_facts = {facts};")),
         "{facts}"
     );
-    assert!(code() == supported, "the PTX differs from that with gcc 12");
+    assert!(
+        code() == supported,
+        "the PTX differs from that with a supported gcc"
+    );
     let entries = ptx()
         .lines()
         .filter_map(|line| {
@@ -68,76 +79,100 @@ fn prove(release: &str, gcc: u32, has_cxx20: bool) {
         symbols = symbols.says(format!(" {entry}\n"));
     }
 
-    for (dialect, works) in [("", true), ("-std=c++20", has_cxx20)] {
-        let ran = bench
-            .shell_with(&on_43, &format!("nvcc {QUIET} {dialect} -c headers.cu"))
-            .run();
-        assert_eq!(
-            ran.code == Some(0) && ran.output().is_empty(),
-            works,
-            "{dialect}: {}",
-            ran.output()
-        );
-    }
-    let limit = LIMITS
-        .iter()
-        .rfind(|(first, _)| release >= *first)
-        .unwrap()
-        .1;
-    if gcc > limit {
-        let supported = if limit == 12 {
-            bench.work.join("2.41")
-        } else {
-            bench.gcc(limit, "2.41")
-        };
-        for dialect in ["-std=c++17"]
+    let dialects = || {
+        ["-std=c++17"]
             .into_iter()
             .chain(has_cxx20.then_some("-std=c++20"))
+    };
+    for dialect in dialects() {
+        let ran = bench
+            .shell_with(&on_43, &format!("nvcc {QUIET} {dialect} -c headers.cu"))
+            .exits(0);
+        assert_eq!(ran.output(), "", "{dialect}");
+    }
+    if fix.stderr.contains("does not support") {
+        let supported = match compiler.starts_with("gcc") {
+            true => bench.compiler(&format!("gcc {}", bench.gcc_limit()), "2.41"),
+            false => bench.compiler(
+                if release == "12.4" {
+                    "clang 17"
+                } else {
+                    "clang 19"
+                },
+                "2.41",
+            ),
+        };
+        for dialect in dialects()
+            .chain((bench.gcc_limit() < 14 && compiler.starts_with("gcc")).then_some("-std=c++11"))
         {
             layouts::compare(&bench, &supported, &on_41, dialect);
         }
+    }
+    if let Some(folder) = std::env::var_os("KEEP_PROGRAMS") {
+        let name = format!("{release}-{}", compiler.replace(' ', "-"));
+        copy(
+            &bench.work.join("program"),
+            &std::path::Path::new(&folder).join(name),
+        );
     }
     bench.shell("cuda-hdrfix revert").exits(0);
     assert_eq!(bench.headers(), headers);
 }
 
 macro_rules! pairings {
-    ($($(#[$attribute:meta])* $test:ident: $release:literal $gcc:literal $has_cxx20:literal,)*) => {
-        $(#[test] $(#[$attribute])* fn $test() { prove($release, $gcc, $has_cxx20); })*
+    ($($(#[$attribute:meta])* $test:ident: $release:literal $compiler:literal $has_cxx20:literal,)*) => {
+        $(#[test] $(#[$attribute])* fn $test() { prove($release, $compiler, $has_cxx20); })*
     };
 }
 
 pairings! {
-    #[ignore] cuda_12_0_gcc_13: "12.0" 13 true,
-    #[ignore] cuda_12_0_gcc_14: "12.0" 14 true,
-    cuda_12_0_gcc_15: "12.0" 15 true,
-    #[ignore] cuda_12_0_gcc_16: "12.0" 16 false,
-    #[ignore] cuda_12_4_gcc_13: "12.4" 13 true,
-    #[ignore] cuda_12_4_gcc_14: "12.4" 14 true,
-    #[ignore] cuda_12_4_gcc_15: "12.4" 15 true,
-    #[ignore] cuda_12_4_gcc_16: "12.4" 16 false,
-    #[ignore] cuda_12_6_gcc_13: "12.6" 13 true,
-    #[ignore] cuda_12_6_gcc_14: "12.6" 14 true,
-    #[ignore] cuda_12_6_gcc_15: "12.6" 15 true,
-    #[ignore] cuda_12_6_gcc_16: "12.6" 16 true,
-    #[ignore] cuda_12_8_gcc_13: "12.8" 13 true,
-    #[ignore] cuda_12_8_gcc_14: "12.8" 14 true,
-    #[ignore] cuda_12_8_gcc_15: "12.8" 15 true,
-    #[ignore] cuda_12_8_gcc_16: "12.8" 16 true,
-    #[ignore] cuda_12_9_gcc_13: "12.9" 13 true,
-    #[ignore] cuda_12_9_gcc_14: "12.9" 14 true,
-    #[ignore] cuda_12_9_gcc_15: "12.9" 15 true,
-    #[ignore] cuda_12_9_gcc_16: "12.9" 16 true,
-    #[ignore] cuda_13_0_gcc_13: "13.0" 13 true,
-    #[ignore] cuda_13_0_gcc_14: "13.0" 14 true,
-    #[ignore] cuda_13_0_gcc_15: "13.0" 15 true,
-    #[ignore] cuda_13_0_gcc_16: "13.0" 16 true,
-    #[ignore] cuda_13_2_gcc_13: "13.2" 13 true,
-    #[ignore] cuda_13_2_gcc_14: "13.2" 14 true,
-    #[ignore] cuda_13_2_gcc_15: "13.2" 15 true,
-    #[ignore] cuda_13_2_gcc_16: "13.2" 16 true,
-    #[ignore] cuda_13_3_gcc_13: "13.3" 13 true,
-    #[ignore] cuda_13_3_gcc_14: "13.3" 14 true,
-    #[ignore] cuda_13_3_gcc_15: "13.3" 15 true,
-    #[ignore] cuda_13_3_gcc_16: "13.3" 16 true,
+    #[ignore] cuda_11_8_gcc_12: "11.8" "gcc 12" false,
+    #[ignore] cuda_11_8_gcc_13: "11.8" "gcc 13" false,
+    #[ignore] cuda_11_8_gcc_14: "11.8" "gcc 14" false,
+    #[ignore] cuda_11_8_gcc_15: "11.8" "gcc 15" false,
+    #[ignore] cuda_11_8_gcc_16: "11.8" "gcc 16" false,
+    #[ignore] cuda_12_0_gcc_13: "12.0" "gcc 13" true,
+    #[ignore] cuda_12_0_gcc_14: "12.0" "gcc 14" true,
+    #[ignore] cuda_12_0_gcc_15: "12.0" "gcc 15" true,
+    #[ignore] cuda_12_0_gcc_16: "12.0" "gcc 16" true,
+    #[ignore] cuda_12_4_gcc_13: "12.4" "gcc 13" true,
+    cuda_12_4_gcc_14: "12.4" "gcc 14" true,
+    #[ignore] cuda_12_4_gcc_15: "12.4" "gcc 15" true,
+    #[ignore] cuda_12_4_gcc_16: "12.4" "gcc 16" true,
+    #[ignore] cuda_12_4_clang_19: "12.4" "clang 19" true,
+    #[ignore] cuda_12_4_clang_20: "12.4" "clang 20" true,
+    #[ignore] cuda_12_4_clang_21: "12.4" "clang 21" true,
+    #[ignore] cuda_12_4_clang_22: "12.4" "clang 22" true,
+    #[ignore] cuda_12_4_clang_23: "12.4" "clang 23" true,
+    #[ignore] cuda_12_6_gcc_13: "12.6" "gcc 13" true,
+    #[ignore] cuda_12_6_gcc_14: "12.6" "gcc 14" true,
+    #[ignore] cuda_12_6_gcc_15: "12.6" "gcc 15" true,
+    #[ignore] cuda_12_6_gcc_16: "12.6" "gcc 16" true,
+    #[ignore] cuda_12_8_gcc_13: "12.8" "gcc 13" true,
+    #[ignore] cuda_12_8_gcc_14: "12.8" "gcc 14" true,
+    #[ignore] cuda_12_8_gcc_15: "12.8" "gcc 15" true,
+    #[ignore] cuda_12_8_gcc_16: "12.8" "gcc 16" true,
+    #[ignore] cuda_12_9_gcc_13: "12.9" "gcc 13" true,
+    #[ignore] cuda_12_9_gcc_14: "12.9" "gcc 14" true,
+    #[ignore] cuda_12_9_gcc_15: "12.9" "gcc 15" true,
+    cuda_12_9_gcc_16: "12.9" "gcc 16" true,
+    #[ignore] cuda_12_9_clang_20: "12.9" "clang 20" true,
+    #[ignore] cuda_12_9_clang_21: "12.9" "clang 21" true,
+    #[ignore] cuda_12_9_clang_22: "12.9" "clang 22" true,
+    #[ignore] cuda_12_9_clang_23: "12.9" "clang 23" true,
+    #[ignore] cuda_13_0_gcc_13: "13.0" "gcc 13" true,
+    #[ignore] cuda_13_0_gcc_14: "13.0" "gcc 14" true,
+    #[ignore] cuda_13_0_gcc_15: "13.0" "gcc 15" true,
+    #[ignore] cuda_13_0_gcc_16: "13.0" "gcc 16" true,
+    #[ignore] cuda_13_0_clang_21: "13.0" "clang 21" true,
+    #[ignore] cuda_13_0_clang_22: "13.0" "clang 22" true,
+    cuda_13_0_clang_23: "13.0" "clang 23" true,
+    #[ignore] cuda_13_2_gcc_13: "13.2" "gcc 13" true,
+    #[ignore] cuda_13_2_gcc_14: "13.2" "gcc 14" true,
+    #[ignore] cuda_13_2_gcc_15: "13.2" "gcc 15" true,
+    #[ignore] cuda_13_2_gcc_16: "13.2" "gcc 16" true,
+    #[ignore] cuda_13_3_gcc_13: "13.3" "gcc 13" true,
+    #[ignore] cuda_13_3_gcc_14: "13.3" "gcc 14" true,
+    #[ignore] cuda_13_3_gcc_15: "13.3" "gcc 15" true,
+    #[ignore] cuda_13_3_gcc_16: "13.3" "gcc 16" true,
 }

@@ -75,7 +75,7 @@ fn each_patch_that_the_index_calls_proved_is() {
         } else {
             release.rsplit_once('.').unwrap().0
         };
-        let bench = Bench::new(&nvcc.replace("11.", "../cuda-11/11."));
+        let bench = Bench::new(nvcc);
         let version = if is_lent { source } else { release };
         bench
             .nvcc("2.36", "--version")

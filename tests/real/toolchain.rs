@@ -142,7 +142,12 @@ impl Bench {
     pub fn new(release: &str) -> Self {
         let folder = scratch();
         let (cuda, work) = (folder.path().join("cuda"), folder.path().join("work"));
-        link_tree(&cache("cuda").join(release).canonicalize().unwrap(), &cuda);
+        let family = if release.starts_with("11") {
+            "cuda-11"
+        } else {
+            "cuda"
+        };
+        link_tree(&cache(family).join(release).canonicalize().unwrap(), &cuda);
         write(&work.join("k.cu"), KERNEL);
         for glibc in GLIBCS {
             add_host_compilers(&work.join(glibc), &sysroot(glibc));
@@ -197,6 +202,40 @@ impl Bench {
             );
         }
         folder
+    }
+
+    /// The same for `gcc 15` or `clang 23`. A clang has Debian 13's libstdc++, and links as C++ by any name.
+    pub fn compiler(&self, name: &str, glibc: &str) -> PathBuf {
+        let (family, major) = name.split_once(' ').unwrap();
+        let clang = match (family, major) {
+            ("gcc", "12") => return self.work.join(glibc),
+            ("gcc", _) => return self.gcc(major.parse().unwrap(), glibc),
+            (_, "19") => "/usr/bin/clang++-19".into(),
+            _ => cache(&format!("clang/{major}/bin/clang++")),
+        };
+        let (folder, toolchain) = (
+            self.work.join(format!("clang-{major}-on-{glibc}")),
+            cache("systems/compiler/usr"),
+        );
+        let options =
+            "--no-default-config --target=x86_64-linux-gnu -Wno-unused-command-line-argument";
+        for name in ["gcc", "g++"] {
+            let program = format!(
+                "{} {options} --gcc-toolchain={}",
+                clang.display(),
+                toolchain.display()
+            );
+            host_compiler(&folder.join(name), &program, &sysroot(glibc));
+        }
+        folder
+    }
+
+    /// The newest gcc that this toolkit supports.
+    pub fn gcc_limit(&self) -> u32 {
+        let header = text(&self.crt.join("host_config.h"));
+        header.split_once("gcc versions later than ").unwrap().1[..2]
+            .parse()
+            .unwrap()
     }
 
     /// A shell in which `compilers` come before this machine's own.

@@ -92,10 +92,6 @@ pub fn cures(
 ) -> Option<Cures> {
     let refused = refused(facts)?;
     let limit = refused.limit?;
-    let routes = route::routes(facts, terms);
-    let lacks_consent = routes
-        .iter()
-        .any(|route| matches!(route.obstacle, Some(Obstacle::NoConsent)));
     let is_supported = |other: &&Compiler| other.family == refused.family && !other.is_past_limit();
     let installed = facts.installed.iter().find(is_supported);
     let is_lasting = refused.family != Family::Gcc
@@ -143,7 +139,8 @@ pub fn cures(
         }
     };
     Some(Cures {
-        bridge: lacks_consent.then(|| bridge("bridge nvcc to this compiler", verbs)),
+        bridge: route::lacks_consent(facts, terms)
+            .then(|| bridge("bridge nvcc to this compiler", verbs)),
         by_installing: installed.is_none().then_some(by_installing),
         at_hand,
         is_lasting,

@@ -48,6 +48,13 @@ pub fn usable(facts: &CompilerFacts, terms: Terms) -> impl Iterator<Item = Route
         .filter(|route| route.obstacle.is_none())
 }
 
+/// Whether the user's word would open a route.
+pub fn lacks_consent(facts: &CompilerFacts, terms: Terms) -> bool {
+    routes(facts, terms)
+        .iter()
+        .any(|route| matches!(route.obstacle, Some(Obstacle::NoConsent)))
+}
+
 /// The one that the toolkit is on, once its fixes are up to date.
 pub fn present(facts: &CompilerFacts) -> Route {
     let outer = facts.default.as_ref();
@@ -97,7 +104,7 @@ fn major_of(compiler: Option<&Compiler>) -> u32 {
 
 /// Whether nvcc takes that compiler on `route`.
 pub fn takes(route: &Route, compiler: &Compiler) -> bool {
-    !compiler.is_past_limit() || route.is_bridged
+    !compiler.is_past_limit() || route.is_bridged && super::bridge::serves(compiler)
 }
 
 /// `--ccbin` is the user's own word, so no other compiler is considered.
@@ -140,7 +147,8 @@ fn bridged(facts: &CompilerFacts, kept: &Route, terms: Terms) -> Option<Route> {
         .iter()
         .chain(&facts.in_shell)
         .chain(&facts.builders);
-    let is_useful = in_use.any(Compiler::is_past_limit);
+    let is_useful =
+        in_use.any(|compiler| compiler.is_past_limit() && super::bridge::serves(compiler));
     // A toolkit that has the bridge has the user's consent.
     route.obstacle = (!terms.has_consent && !facts.is_bridged).then_some(Obstacle::NoConsent);
     route.is_bridged = true;

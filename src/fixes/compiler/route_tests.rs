@@ -114,6 +114,7 @@ fn each_machine_has_these_routes() {
         ("gcc14 shell:NVCC_CCBIN=gcc15", fix, "gcc14 (too new), bridge gcc14 (no consent)"),
         ("gcc14 builder:CUDAHOSTCXX=gcc15", fix_with_flag, "bridge gcc14, gcc14"),
         ("gcc14 shell:NVCC_CCBIN=clang20", fix_with_flag, "bridge gcc14, gcc14 (too new)"),
+        ("gcc14 shell:NVCC_CCBIN=clang24", fix_with_flag, "gcc14 (too new)"),
         ("gcc14 has:gcc13", exec, "gcc14"),
         ("gcc16 has:gcc14", exec, "whole gcc14, gcc16 (too new), bridge gcc16 (no consent)"),
         ("gcc16 has:gcc14", exec_with_flag, "bridge gcc16, whole gcc14, gcc16 (too new)"),

@@ -70,9 +70,12 @@ fn stated_limit(clues: &Clues) -> Vec<Finding> {
             "this toolkit takes {} up to {newest}, and the host compiler is newer.",
             family.name()
         );
-        let mut fixes = Vec::from_iter(
-            (family == Family::Gcc || limit.is_none()).then(|| fix(place(clues).as_deref(), "")),
-        );
+        let consent = if family == Family::Clang {
+            super::advice::CONSENT
+        } else {
+            ""
+        };
+        let mut fixes = vec![fix(place(clues).as_deref(), consent)];
         fixes.extend(
             limit
                 .into_iter()

@@ -8,9 +8,11 @@
 
 mod builtins;
 
+use std::ops::RangeInclusive;
+
 use crate::fixes::text::{self, under_nvcc};
 use crate::fixes::{Edit, Fix, HOST_CONFIG, Occasion, PROFILE, Remedy, libc_types};
-use crate::model::{Release, Route, Setting, Survey};
+use crate::model::{Compiler, Family, Release, Route, Setting, Survey};
 
 pub const FIX: Fix = Fix {
     id: "newer-gcc",
@@ -32,6 +34,9 @@ pub const FIX: Fix = Fix {
 const RULES: &[&str] = &[
     include_str!("rules/limit.h"),
     include_str!("rules/builtins.h"),
+    include_str!("rules/clang_traits.h"),
+    include_str!("rules/fortify.h"),
+    include_str!("rules/object_size.h"),
     include_str!("rules/bfloat16.h"),
     include_str!("rules/prefetch.h"),
     include_str!("rules/extension.h"),
@@ -47,7 +52,8 @@ const RULES: &[&str] = &[
 ];
 
 /// Where no macro helps, sed edits the preprocessed text, up to the release that needs none.
-const REWRITES: [(&str, Release); 3] = [
+const REWRITES: [(&str, Release); 4] = [
+    (include_str!("rules/hash_key.sed"), Release::new(12, 0)),
     (include_str!("rules/bound_member.sed"), Release::new(12, 0)),
     (include_str!("rules/static_call.sed"), Release::new(12, 6)),
     (
@@ -63,6 +69,16 @@ const WRAPPER: &str = "gcc-wrapper";
 const LAST_WITH_CXX17: u32 = 15;
 /// From this release on, nvcc knows gcc 16's default dialect, and most of its layouts.
 const KNOWS_GCC_16: Release = Release::new(13, 3);
+
+/// clang cannot tell which layouts it has changed, so it is bridged only within the releases whose
+/// layouts were compared: from a limit at the first, up to the last.
+const COMPARED_CLANGS: RangeInclusive<u32> = 17..=23;
+
+pub fn serves(compiler: &Compiler) -> bool {
+    let is_compared = |major| COMPARED_CLANGS.contains(&major);
+    compiler.family == Family::Gcc
+        || compiler.limit.is_some_and(is_compared) && is_compared(compiler.major)
+}
 
 /// Those in the signatures of gcc's intrinsics, as a regular expression.
 fn unknown_types(release: Option<Release>) -> &'static str {
@@ -102,16 +118,18 @@ fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
     ];
     let wrapper = text::script(&parts, &variables)?;
     let specs = text::marked(&specs);
+    let clang_limit = survey
+        .layout
+        .clang_limit
+        .filter(|limit| COMPARED_CLANGS.contains(limit));
     let lines = [
         text::fingerprint("bridge", [&specs, &wrapper]),
         builtins::marks(survey.toolkit.release),
         text::header(&RULES.concat()),
     ];
     let lines = text::header(include_str!("frame.h"))
-        .replace(
-            "@CLANG_LIMIT@",
-            &survey.layout.clang_limit.unwrap_or(99).to_string(),
-        )
+        .replace("@CLANG_LIMIT@", &clang_limit.unwrap_or(99).to_string())
+        .replace("@LAST_CLANG@", &COMPARED_CLANGS.end().to_string())
         .replace("@LINES@\n", &lines.concat());
     let mut edits = vec![
         Edit::Section(HOST_CONFIG, under_nvcc(&lines)),

@@ -1,0 +1,95 @@
+//! Ordinary CUDA files over common libraries. Whatever a supported gcc builds, the bridge must
+//! build, with the same output. With `--full` it takes every file, and prints each difference.
+
+use crate::layouts::NVCC;
+use crate::*;
+
+/// What the file prints, or else its first error.
+fn result(bench: &Bench, compiler: &str, name: &str) -> Result<String, String> {
+    let source = project("testdata/corpus").join(name);
+    let options = text(&source)
+        .lines()
+        .next()
+        .unwrap()
+        .replace("// Options:", "");
+    let build = format!(
+        "rm -f program; {NVCC} {options} {} -o program; [ ! -x program ] || ./program",
+        source.display()
+    );
+    let mut shell = bench.shell_with(&bench.compiler(compiler, "2.41"), &build);
+    let ran = shell
+        .envs(
+            [
+                ("LIBS", "libraries"),
+                ("CCCL", "cccl"),
+                ("CUTLASS", "cutlass"),
+            ]
+            .map(|(name, folder)| (name, cache(folder))),
+        )
+        .run();
+    match ran.code {
+        Some(0) => Ok(ran.stdout),
+        _ => Err(ran
+            .stderr
+            .lines()
+            .find(|line| line.contains("error"))
+            .unwrap_or(&ran.stderr)
+            .to_owned()),
+    }
+}
+
+fn compare(release: &str, compilers: &[&str]) {
+    let bench = Bench::new(release);
+    bench
+        .tool("2.43", "apply --with newer-gcc,intrinsics,link-names")
+        .exits(0);
+    let (limits, supported) = (
+        text(&project("testdata/corpus/limits.txt")),
+        format!("gcc {}", bench.gcc_limit()),
+    );
+    let files = snapshot(&project("testdata/corpus"))
+        .0
+        .into_keys()
+        .filter_map(|name| Some(name.to_str()?.to_owned()));
+    let (mut tried, mut same, mut surprises) = (0, 0, Vec::new());
+    for name in sampled(files.filter(|name| name.ends_with(".cu")), 4) {
+        let Ok(expected) = result(&bench, &supported, &name) else {
+            println!("{release} {supported} {name}: does not build, so nothing is compared");
+            continue;
+        };
+        for compiler in sampled(compilers.iter().rev(), 9) {
+            let (case, found) = (
+                format!("{release} {compiler} {name}"),
+                result(&bench, compiler, &name),
+            );
+            let is_same = found.as_ref() == Ok(&expected);
+            (tried, same) = (tried + 1, same + usize::from(is_same));
+            if !is_same {
+                println!("{case}: {found:?}");
+            }
+            // A known limit is an error, and never another result.
+            let is_known = limits.lines().any(|line| line.starts_with(&case));
+            surprises.extend((if is_known { found.is_ok() } else { !is_same }).then_some(case));
+        }
+    }
+    println!("{release}: {same} of {tried} are the same");
+    assert!(tried > 0 && surprises.is_empty(), "{surprises:?}");
+}
+
+macro_rules! corpus {
+    ($($(#[$attribute:meta])* $test:ident: $release:literal $compilers:expr,)*) => {
+        $(#[test] $(#[$attribute])* fn $test() { compare($release, &$compilers); })*
+    };
+}
+
+corpus! {
+    #[ignore] cuda_11_8: "11.8" ["gcc 12", "gcc 13", "gcc 14", "gcc 15", "gcc 16"],
+    #[ignore] cuda_12_0: "12.0" ["gcc 13", "gcc 14", "gcc 15", "gcc 16"],
+    cuda_12_4: "12.4" ["clang 23", "gcc 14", "gcc 15", "gcc 16"],
+    #[ignore] cuda_12_6: "12.6" ["gcc 14", "gcc 15", "gcc 16"],
+    #[ignore] cuda_12_8: "12.8" ["gcc 15", "gcc 16"],
+    #[ignore] cuda_12_9: "12.9" ["clang 23", "gcc 15", "gcc 16"],
+    #[ignore] cuda_13_0: "13.0" ["clang 23", "gcc 16"],
+    #[ignore] cuda_13_2: "13.2" ["gcc 16"],
+    #[ignore] cuda_13_3: "13.3" ["gcc 16"],
+}
