@@ -5,7 +5,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::{Cuda, Files, Libc, analyse};
-use crate::model::{Comparison, Header, LibcPlace, Result};
+use crate::model::{Comparison, Error, Header, LibcPlace, Result};
 
 #[derive(Default)]
 pub struct Analyst {
@@ -27,7 +27,8 @@ impl Analyst {
             Some((_, libc)) => (Rc::clone(libc), evaluate_cuda()),
             None => {
                 // The C library takes longer, so it does not wait for a thread to start.
-                let (cuda, libc) = side_by_side(evaluate_cuda, || Libc::evaluate(place, files));
+                let (cuda, libc) = side_by_side(evaluate_cuda, || Libc::evaluate(place, files))
+                    .map_err(Error::no_thread)?;
                 let libc = Rc::new(libc?);
                 libcs.push((place.clone(), Rc::clone(&libc)));
                 (libc, cuda)
@@ -37,18 +38,19 @@ impl Analyst {
     }
 }
 
-/// Runs both, on two threads if a second one is to be had.
+/// Runs both, on two threads.
 pub fn side_by_side<A: Send, B>(
-    first: impl Fn() -> A + Sync,
+    first: impl FnOnce() -> A + Send,
     second: impl FnOnce() -> B,
-) -> (A, B) {
+) -> std::io::Result<(A, B)> {
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().spawn_scoped(scope, &first);
+        let thread = std::thread::Builder::new().spawn_scoped(scope, first)?;
         let second = second();
-        let first = thread.map_or_else(|_| Ok(first()), |thread| thread.join());
-        (
-            first.unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Ok((
+            thread
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
             second,
-        )
+        ))
     })
 }

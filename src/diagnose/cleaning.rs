@@ -60,29 +60,17 @@ pub fn is_clean(line: &[u8]) -> bool {
 }
 
 /// Drops escape sequences, straightens quotes, and makes each run of blanks and control codes one space.
-pub fn clean_into(clean: &mut Vec<u8>, mut raw: &[u8]) {
+pub fn clean_into(clean: &mut Vec<u8>, raw: &[u8]) {
     clean.clear();
+    let stripped = raw
+        .contains(&0x1b)
+        .then(|| anstream::adapter::strip_bytes(raw).into_vec());
+    let mut raw = stripped.as_deref().unwrap_or(raw);
     loop {
         let (byte, length) = match raw {
             [] => return,
             [byte @ b'!'..=b'~', ..] => (Some(*byte), 1),
-            [0x1b, b'[', rest @ ..] => (
-                None,
-                2 + rest
-                    .iter()
-                    .position(|byte| !matches!(byte, b' '..=b'?'))
-                    .map_or(rest.len(), |end| end + usize::from(rest[end] >= b'@')),
-            ),
-            // GCC's links: up to a bell, or up to the escape that ends them.
-            [0x1b, b']', rest @ ..] => (
-                None,
-                2 + rest
-                    .iter()
-                    .position(|byte| *byte < b' ')
-                    .map_or(rest.len(), |end| end + usize::from(rest[end] == 0x07)),
-            ),
-            [0x1b, b'(', b'B', ..] | [0xef, 0xbb, 0xbf, ..] => (None, 3),
-            [0x1b, b'\\', ..] => (None, 2),
+            [0xef, 0xbb, 0xbf, ..] => (None, 3),
             // UTF-16, as PowerShell saves a log, is then readable too.
             [0, ..] | [0xff | 0xfe, ..] => (None, 1),
             [0xe2, 0x80, 0x98 | 0x99, ..] => (Some(b'\''), 3),

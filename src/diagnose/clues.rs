@@ -98,7 +98,7 @@ impl Clues {
             };
             // This thread reads on, and then helps with what is left.
             let (mut found, (next, more)) =
-                side_by_side(search, || (windows.next_batch(), search()));
+                side_by_side(search, || (windows.next_batch(), search()))?;
             found.extend(more);
             found.sort_by_key(|(number, _)| *number);
             for (_, of_window) in found {

@@ -44,6 +44,13 @@ impl Error {
         Self::new(format!("{}:{line}: {cause}", path.display()), help)
     }
 
+    pub fn no_thread(error: std::io::Error) -> Self {
+        Self::new(
+            format!("cannot start a thread: {error}"),
+            "raise the limit on processes, then run the command again",
+        )
+    }
+
     pub fn with_kind(self, kind: ErrorKind) -> Self {
         Self { kind, ..self }
     }

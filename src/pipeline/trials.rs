@@ -216,7 +216,9 @@ impl Pipeline<'_> {
         let proofs = std::thread::scope(|scope| {
             let cores = std::thread::available_parallelism().map_or(1, usize::from);
             for sender in std::iter::repeat_n(sender, cores.min(trials.len())) {
-                scope.spawn(|| work(sender));
+                std::thread::Builder::new()
+                    .spawn_scoped(scope, || work(sender))
+                    .map_err(Error::no_thread)?;
             }
             let mut proofs = std::collections::BTreeMap::new();
             for (number, proof) in receiver {
@@ -235,8 +237,8 @@ impl Pipeline<'_> {
                     ));
                 }
             }
-            proofs
-        });
+            Ok::<_, Error>(proofs)
+        })?;
         Ok(self.summed_up(
             toolkit,
             trials,

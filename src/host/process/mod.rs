@@ -3,25 +3,25 @@
 pub mod probe;
 pub mod watch;
 
-use std::io::{self, Read};
+use std::fs::File;
+use std::io::{self, Read, Seek};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::process::{Pid, Signal, kill_process_group};
+use wait_timeout::ChildExt;
 
 use crate::interrupt::Held;
 
 /// For a program that is only asked about itself.
 pub const QUERY_LIMIT: Duration = Duration::from_secs(20);
-const KEPT_BYTES: usize = 1 << 20;
-/// What a pipe holds, so that one read empties it.
-pub const PIPE_BYTES: usize = 64 << 10;
-pub const TICK: Timespec = Timespec {
-    tv_sec: 0,
-    tv_nsec: 20_000_000,
-};
+const KEPT_BYTES: u64 = 1 << 20;
+/// A program that prints more than this has run away.
+const MOST_BYTES: u64 = 256 << 20;
+/// How soon Ctrl-C is noticed.
+const TICK: Duration = Duration::from_millis(20);
 
 pub struct Output {
     pub succeeded: bool,
@@ -29,44 +29,33 @@ pub struct Output {
     pub bytes: Vec<u8>,
 }
 
-/// Waits for the program itself, not for its output to end: a compiler cache leaves a server
-/// behind that keeps the pipe open.
+/// The output goes to a file in memory. A pipe would be kept open by the server that a compiler
+/// cache leaves behind.
 pub fn run(mut command: Command, limit: Duration) -> io::Result<Output> {
     let held = Held::new();
-    let (mut reader, writer) = io::pipe()?;
+    let mut file = File::from(memfd_create("output", MemfdFlags::CLOEXEC)?);
     // In a group of its own, so that the time limit also ends the programs that it starts.
     command
         .env("LC_ALL", "C")
         .stdin(Stdio::null())
-        .stdout(writer.try_clone()?)
-        .stderr(writer)
+        .stdout(file.try_clone()?)
+        .stderr(file.try_clone()?)
         .process_group(0);
-    let mut child = command.spawn()?;
-    // The pipe stays open for as long as the command holds its writing end.
-    drop(command);
-    let (start, mut bytes, mut is_open) = (Instant::now(), Vec::new(), true);
-    let mut chunk = vec![0; PIPE_BYTES];
+    let (mut child, start) = (command.spawn()?, Instant::now());
     loop {
-        let status = child.try_wait()?;
-        let patience = if status.is_some() {
-            Timespec::default()
-        } else {
-            TICK
-        };
-        if !is_open {
-            std::thread::sleep(Duration::from_micros(200));
-        } else if poll(&mut [PollFd::new(&reader, PollFlags::IN)], Some(&patience)) == Ok(1) {
-            let length = reader.read(&mut chunk)?;
-            is_open = length > 0;
-            bytes.extend_from_slice(&chunk[..length.min(KEPT_BYTES - bytes.len())]);
-        }
-        if let Some(status) = status {
+        if let Some(status) = child.wait_timeout(TICK)? {
+            let mut bytes = Vec::new();
+            file.rewind()?;
+            file.take(KEPT_BYTES).read_to_end(&mut bytes)?;
             return Ok(Output {
                 succeeded: status.success(),
                 bytes,
             });
         }
-        if held.waiting_signal().is_some() || start.elapsed() > limit {
+        if held.waiting_signal().is_some()
+            || start.elapsed() > limit
+            || file.metadata()?.len() > MOST_BYTES
+        {
             kill_process_group(Pid::from_child(&child), Signal::KILL)?;
             child.wait()?;
             let cause = format!("it did not finish within {} s", limit.as_secs());

@@ -8,8 +8,13 @@ use std::process::{Child, Command, ExitStatus};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::host::process::{PIPE_BYTES, TICK};
 use crate::interrupt::Held;
+
+const CHUNK_BYTES: usize = 64 << 10;
+const TICK: Timespec = Timespec {
+    tv_sec: 0,
+    tv_nsec: 20_000_000,
+};
 
 /// Reading it gives the whole lines of both outputs, and ends when the build does.
 pub struct Watched {
@@ -136,11 +141,12 @@ impl Watched {
 
 impl Output {
     fn pass_on(&mut self, lines: &mut Vec<u8>) -> io::Result<()> {
-        let mut chunk = vec![0; PIPE_BYTES];
-        let length = self
-            .pipe
-            .as_mut()
-            .map_or(Ok(0), |pipe| pipe.read(&mut chunk))?;
+        let Some(pipe) = &mut self.pipe else {
+            return Ok(());
+        };
+        // One read must empty the pipe, however large it is, since none follows the build's end.
+        let mut chunk = vec![0; CHUNK_BYTES.max(rustix::io::ioctl_fionread(&*pipe)? as usize)];
+        let length = pipe.read(&mut chunk)?;
         let written = self
             .to
             .write_all(&chunk[..length])
@@ -151,7 +157,7 @@ impl Output {
         }
         self.unfinished.extend_from_slice(&chunk[..length]);
         let whole = memchr::memrchr(b'\n', &self.unfinished).map_or(0, |end| end + 1);
-        let is_endless = self.unfinished.len() - whole > PIPE_BYTES;
+        let is_endless = self.unfinished.len() - whole > CHUNK_BYTES;
         lines.extend(self.unfinished.drain(
             ..if is_endless {
                 self.unfinished.len()
