@@ -76,7 +76,7 @@ fn cargo_installs_from_a_packaged_crate_and_from_git() {
         .arg(project(""))
         .current_dir(&folder)
         .exits(0);
-    cargo("install --locked --debug --root from-git cuda-hdrfix --git")
+    cargo("install --locked --debug --root from-git --git")
         .arg(format!("file://{}/repository", folder.path().display()))
         .exits(0);
     for root in ["from-crate", "from-git"] {
