@@ -141,7 +141,11 @@ fn a_clang_past_the_limit_gets_advice_on_clang() {
         .run("tool fix --json --ccbin clang++")
         .exits(2)
         .says("clang 21 is past");
-    assert!(!refusal.output().contains("gcc"));
+    let commands = refusal.json()["toolkits"][0]["commands"].to_string();
+    assert!(
+        !commands.contains("gcc") && !commands.contains(" g++"),
+        "{commands}"
+    );
     machine
         .run(&format!("{}; nvcc a.cu", first_command(&refusal)))
         .exits(0)

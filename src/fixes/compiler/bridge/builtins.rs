@@ -25,8 +25,9 @@ pub fn marks(release: Option<Release>) -> String {
 
 #[test]
 fn a_later_release_knows_more() {
-    let knows =
-        |major, minor| marks(Some(Release::new(major, minor))).contains("HDRFIX__builtin_clzg ");
+    let knows = |major, minor| {
+        marks(Some(Release::new(major, minor))).contains("HDRFIX__is_bounded_array ")
+    };
     assert_eq!(
         [knows(11, 5), knows(12, 7), knows(12, 8), knows(99, 0)],
         [false, false, true, true]
