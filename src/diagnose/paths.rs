@@ -4,13 +4,18 @@ use std::path::{Component, Path, PathBuf};
 
 use memchr::memmem;
 
-/// The path that `line` ends in. An absolute one may hold spaces.
+/// The path that `line` ends in, without an option such as `-L` before it. An absolute one may hold spaces.
 pub fn at_end_of(line: &[u8]) -> &[u8] {
-    let is_separator = |byte: &u8| b" '\"`=".contains(byte);
-    let last_word = line.rsplit(is_separator).next().unwrap_or(line);
+    let is_separator = |byte: &u8| b" '\"`=,;[".contains(byte);
+    let mut last_word = line.rsplit(is_separator).next().unwrap_or(line);
+    if let Some(colon) = memmem::rfind(last_word, b":/") {
+        last_word = &last_word[colon + 1..];
+    } else if last_word.starts_with(b"-") {
+        last_word = &last_word[memchr::memchr(b'/', last_word).unwrap_or(0)..];
+    }
     let from_slash = &line[memmem::rfind(line, b" /").map_or(0, |space| space + 1)..];
     let is_one_path = from_slash.starts_with(b"/")
-        && !from_slash.iter().any(|byte| b":'\"`=()".contains(byte))
+        && !from_slash.iter().any(|byte| b":'\"`=(),;[".contains(byte))
         && memmem::find(from_slash, b" -").is_none();
     if is_one_path && !last_word.is_empty() {
         from_slash

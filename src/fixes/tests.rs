@@ -270,3 +270,39 @@ fn a_rule_yields_only_to_rules_that_stand_before_it() {
         }
     }
 }
+
+#[test]
+fn no_path_in_any_advice_keeps_a_part_of_its_option() {
+    let malformed = regex::bytes::Regex::new(
+        r"(?-u)(?:-[LIp]|--cuda|[A-Z]=| in) ?'?(?:-[a-zA-Z,-]+/|/[^ ]*:/)",
+    )
+    .unwrap();
+    let (environment, toolkit) = (
+        "/opt/miniforge3/envs/e/lib/python3.12/site-packages/torch",
+        "/opt/cuda-12.4",
+    );
+    for option in [
+        "-L",
+        "-I",
+        "-isystem",
+        "-Wl,-rpath,",
+        "--sysroot=",
+        "PATH=/bin:",
+    ] {
+        for command in [
+            format!("c++ {option}{environment}"),
+            format!("c++ {option}{toolkit}/bin/nvcc {option}{toolkit}/include/cccl/cuda"),
+        ] {
+            for finding in samples()
+                .iter()
+                .flat_map(|log| conclusions(&format!("{command}\n{log}")))
+            {
+                assert!(
+                    !malformed.is_match(said(&finding).as_bytes()),
+                    "{command}\n{}",
+                    said(&finding)
+                );
+            }
+        }
+    }
+}
