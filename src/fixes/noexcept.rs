@@ -30,7 +30,11 @@ pub const FIX: Fix = Fix {
             edits: vec![Edit::Specifiers],
         })
     },
-    rules: &[&NOEXCEPT_MISMATCH, &INCOMPLETE_HEADER_EDIT],
+    rules: &[
+        &NOEXCEPT_MISMATCH,
+        &OWN_DECLARATION,
+        &INCOMPLETE_HEADER_EDIT,
+    ],
 };
 
 /// nvcc's own front end. In 12.0 it names the earlier declaration on the next line.
@@ -131,6 +135,42 @@ fn fixes(clues: &Clues, include_dir: Option<&Path>, sysroot: Option<&Path>) -> V
     }
 }
 
+/// From g++ and clang: the program's line, the function, and then a note that leads into CUDA's header.
+const REDECLARED: Pattern = concat!(
+    r"(\.(?:cuh?|cc|cpp|cxx|hpp|h):\d+):\d+: error: (?:declaration of [\w\x20]*?(\w+)\([^()]*\) has a different exception specifier",
+    r#"|['"`]*(\w+) is missing exception specification).{0,400}?crt/math_functions\.h[:\d]+ note: (?:from )?previous declaration"#,
+);
+
+const OWN_DECLARATION: Rule = Rule {
+    id: "own-math-declaration",
+    title: "the program declares a math function without noexcept",
+    patterns: &[REDECLARED],
+    judge: |clues| {
+        let is_own = |hit: &&Hit| {
+            !hit.path_before.contains("crt/math_functions")
+                && !hit.path_before.contains("mathcalls")
+        };
+        let finding = |hit: &Hit| {
+            let (place, name) = ([&hit.path_before, hit.filled(1)].concat(), hit.filled(2));
+            let cause = format!(
+                "{place} declares {name} itself, without the noexcept that glibc and CUDA's headers give it."
+            );
+            let advice = Advice::say(format!(
+                "at {place}, add `noexcept` after the parameters, or remove that declaration"
+            ));
+            OWN_DECLARATION.finding(true, evidence([hit]), cause, vec![advice])
+        };
+        Vec::from_iter(
+            clues
+                .hits(REDECLARED)
+                .iter()
+                .filter(is_own)
+                .find_map(finding),
+        )
+    },
+    ..Rule::BLANK
+};
+
 const DISAGREEMENT: Pattern = concat!(
     r"crt/math_functions\.h(?:pp)?[():\d]+ error[^:]*: (?:",
     r"declaration of [\w\x20]*?(\w+)\([^()]*\)[^:]*? has a different exception specifier",
@@ -146,6 +186,7 @@ pub const INCOMPLETE_HEADER_EDIT: Rule = Rule {
     title: "an earlier edit to CUDA's math headers is incomplete",
     symptom: Symptom::LacksFix,
     patterns: &[DISAGREEMENT],
+    yields_to: &[OWN_DECLARATION.id],
     judge: judge_edit,
     examine: Some(|_, headers| headers.iter().filter_map(examine_edit).collect()),
     ..Rule::BLANK
