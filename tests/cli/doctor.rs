@@ -225,7 +225,7 @@ fn pytorchs_cuda_is_compared_with_nvccs() {
     script(&system.path("venv/bin/python"), "exit 1");
     write(&system.path("venv/pyvenv.cfg"), "");
     for (line, code) in [
-        ("cuda = None", 0),
+        ("cuda = None", 1),
         ("cuda: Optional[str] = '12.1'", 0),
         ("cuda = '11.8'", 1),
     ] {
@@ -237,7 +237,7 @@ fn pytorchs_cuda_is_compared_with_nvccs() {
         assert_eq!(
             ran.stdout
                 .contains(&format!("CUDA_HOME={}\n", system.path("old").display())),
-            code == 1,
+            line.contains("11.8"),
             "{ran:?}"
         );
     }

@@ -4,10 +4,10 @@ use super::headers::NO_HEADER;
 use super::libraries::NO_LINK_NAME;
 use super::{Clues, Hit, Pattern, Rule, evidence};
 use crate::diagnose::paths;
-use crate::model::{Advice, Finding};
+use crate::model::{Advice, Evidence, Finding};
 
 /// PyTorch's check of nvcc, in a traceback: its own CUDA release is `None`.
-const NO_RELEASE: Pattern = r"torch_cuda_version = [\w.]+\(torch\.version\.cuda\).{0,700}?TypeError: expected string or bytes";
+const NO_RELEASE: Pattern = r"torch_cuda_version = [\w.]+\(torch\.version\.cuda\).{0,700}?TypeError: expected string or bytes|Torch not compiled with CUDA enabled";
 /// Such a PyTorch ignores the variable, and says this even if it is set.
 pub const NO_CUDA_HOME: Pattern = r"CUDA_HOME environment variable is not set";
 const BUILDER: Pattern = r"(/torch)/utils/cpp_extension\.py";
@@ -17,6 +17,18 @@ pub const PYTORCH_WITHOUT_CUDA: Rule = Rule {
     title: "this PyTorch is built without CUDA",
     patterns: &[NO_RELEASE, NO_CUDA_HOME, BUILDER, NO_HEADER, NO_LINK_NAME],
     judge: |clues| Vec::from_iter(judge(clues)),
+    examine: Some(|setup, _| {
+        let facts =
+            setup.machine.pytorch_without_cuda.iter().map(|torch| {
+                Evidence::fact(format!("{} is built for the CPU only", torch.display()))
+            });
+        let cause =
+            "no CUDA extension can be built for this PyTorch, whatever nvcc does.".to_owned();
+        let advice = Advice::say(
+            "install a PyTorch that is built for CUDA, or leave this Python environment",
+        );
+        Vec::from_iter(PYTORCH_WITHOUT_CUDA.finding(true, facts.collect(), cause, vec![advice]))
+    }),
     ..Rule::BLANK
 };
 
