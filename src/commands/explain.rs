@@ -93,8 +93,8 @@ fn conclude(context: &Context, mut clues: Clues, command: &[OsString]) -> Vec<Fi
         let read = root.open(&root.enclose(&file));
         if read.and_then(|log| clues.read(log, Some(&file))).is_err() {
             reporter.note(&format!(
-                "the log names {}, which may say more, but cannot be read here",
-                file.display()
+                "the log points to {}, which is not here. Get that file, and run: cuda-hdrfix explain {}",
+                file.display(), quote(file.file_name().unwrap_or_default())
             ));
         }
     }

@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
+use super::situation::MENTIONS_CUDA;
 use super::{Clues, Hit, Pattern, paths};
 use crate::model::Evidence;
 
-const ERROR: Pattern = r"(?:error(?: #[\w-]+)?|Error|ERROR|fatal) ?: ([^\x20:]+)|(CMake Error|undefined reference|cannot find -l|multiple definition|command not found|: not found|: No such file or directory|panicked at|\*\*\* )";
+const ERROR: Pattern = r"(?:error(?: #[\w-]+)?|Error|ERROR|fatal) ?: ([^\x20:]+)|(CMake Error|undefined reference|cannot find -l|multiple definition|command not found|: not found|: No such file or directory|panicked at|\*\*\* |FAILED|[Ff]ailed|Segmentation fault|Aborted|Traceback|errors? detected|terminated)";
+/// These count only where a log has no better sign of an error.
+const VAGUE: [&str; 5] = ["failed", "Failed", "FAILED", "Traceback", "terminated"];
 /// What build tools say around the error that matters.
 const WRAPPERS: [&str; 8] = [
     "subprocess-exited-with-error",
@@ -27,16 +30,24 @@ const TRANSLATED: Pattern = concat!(
     "|nicht gefunden|Aucun fichier|No existe el (?:fichero|archivo)|Нет такого файла|没有那个文件|找不到 -l|error fatal:",
 );
 
-const NAMED_LOG: Pattern = r"(?:See also|full log can be found at) (/(?:{path})?/(?:CMakeError\.log|CMakeConfigureLog\.yaml|meson-log\.txt))";
+/// From CMake, Meson, Spack, EasyBuild and the like.
+const NAMED_LOG: Pattern = concat!(
+    r"(?:See also|log can be found (?:at|in):?|log for details:|log file\(s\)|Full build log:) ",
+    r"(/(?:{path})?/(?:CMakeConfigureLog\.yaml|meson-log\.txt|spack-build-out\.txt|[\w.-]+\.log))",
+);
+/// A configure script names its folder first.
+const CONFIGURE_LOG: Pattern = r"configure: error: in (/[^:]+?) ?:|See (config\.log) for more details|(?:[Cc]heck|see) (?:the )?(config\.log)";
 
-pub const PATTERNS: [Pattern; 3] = [ERROR, TRANSLATED, NAMED_LOG];
+pub const PATTERNS: [Pattern; 4] = [ERROR, TRANSLATED, NAMED_LOG, CONFIGURE_LOG];
 
 impl Clues {
     pub fn first_error(&self) -> Option<Evidence> {
         let is_real = |hit: &&Hit| {
-            !WRAPPERS
-                .iter()
-                .any(|words| hit.evidence.text.contains(words))
+            let is_vague = VAGUE.contains(&hit.group(2));
+            !is_vague
+                && !WRAPPERS
+                    .iter()
+                    .any(|words| hit.evidence.text.contains(words))
         };
         let errors = self.hits(ERROR);
         let first = errors
@@ -50,9 +61,19 @@ impl Clues {
         self.has(TRANSLATED)
     }
 
-    /// The files in which CMake and Meson say that they have more.
+    /// The files in which the build says that it has more.
     pub fn named_logs(&self) -> Vec<PathBuf> {
-        let hits = self.hits(NAMED_LOG).iter();
-        hits.map(|hit| paths::tidy(hit.group(1))).collect()
+        let named = self
+            .hits(NAMED_LOG)
+            .iter()
+            .map(|hit| paths::tidy(hit.group(1)));
+        // It holds every test that failed, so without a word of CUDA its findings would be beside the point.
+        let of_configure = self
+            .hits(CONFIGURE_LOG)
+            .first()
+            .filter(|_| self.has(MENTIONS_CUDA));
+        named
+            .chain(of_configure.map(|hit| paths::tidy(hit.group(1)).join("config.log")))
+            .collect()
     }
 }

@@ -57,7 +57,7 @@ pub fn nothing_recognised<'a>(page: &'a mut Page, first_error: Option<&Evidence>
                 &error.text,
             ),
         None => page.line(
-            "recognised no known CUDA failure in this log, and no error at all. Errors go to \
+            "recognised no known CUDA failure in this log, and no line that looks like an error. Errors go to \
              standard error, so capture them with `2>&1`.",
         ),
     }

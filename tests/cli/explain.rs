@@ -1,4 +1,4 @@
-//! The command around the rules. Each rule's own samples stand beside it.
+//! The command around the rules. Each rule's own samples are in `testdata/logs`.
 
 use std::fs::File;
 
@@ -170,7 +170,7 @@ fn the_log_that_a_builder_names_is_read_too() {
         "ERROR: Compiler nvcc can not compile programs.\nA full log can be found at {}\n",
         named.display()
     );
-    explain(&log, "").says("cannot be read here");
+    explain(&log, "").says("Get that file, and run: cuda-hdrfix explain meson-log.txt");
     write(&named, format!("\n{NEWER}"));
     let finding = &explain(&log, "--json").json()["findings"][0];
     assert_eq!(
@@ -289,4 +289,42 @@ fn a_lone_file_after_the_dashes_is_still_a_log() {
         .current_dir(&folder)
         .exits(1)
         .says("mixed-toolkits");
+}
+
+#[test]
+fn the_end_of_a_large_pipe_is_not_lost() {
+    let folder = scratch_in(&std::env::temp_dir());
+    let source = format!(
+        "#define _GNU_SOURCE\n#include <fcntl.h>\n#include <string.h>\n#include <unistd.h>\nchar text[900000];\n\
+        int main(void) {{ fcntl(2, F_SETPIPE_SZ, 1 << 20); memset(text, '\\n', sizeof text); strcpy(text + 899000, {NEWER:?}); return write(2, text, strlen(text)) > 0; }}"
+    );
+    write(&folder.path().join("loud.c"), source);
+    isolated("cc").arg("loud.c").current_dir(&folder).exits(0);
+    assert_eq!(
+        tool("explain --json -- ./a.out")
+            .current_dir(&folder)
+            .exits(1)
+            .finding_ids(),
+        ["mixed-toolkits"]
+    );
+}
+
+#[test]
+fn a_line_that_says_failed_is_an_error_of_last_resort() {
+    explain("the compilation of a.cu failed\n", "")
+        .says("Its first error is")
+        .says("a.cu failed");
+    explain("step 3 failed\na.c:1:1: error: stray\n", "").says("error: stray");
+}
+
+#[test]
+fn a_configure_scripts_log_is_read_or_asked_for() {
+    let folder = scratch_in(&std::env::temp_dir());
+    let log = format!(
+        "checking whether nvcc works... no\nconfigure: error: in `{}':\nSee `config.log' for more details\n",
+        folder.path().display()
+    );
+    explain(&log, "").says("cuda-hdrfix explain config.log");
+    write(&folder.path().join("config.log"), NEWER);
+    assert_eq!(explain(&log, "--json").finding_ids(), ["mixed-toolkits"]);
 }
