@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rustc_hash::FxBuildHasher;
 
 use super::paths;
-use super::search::{Pattern, Searcher};
+use super::search::{IN_CONTEXT, Pattern, Searcher};
 use super::stream::{Window, Windows};
 use crate::analysis::side_by_side;
 use crate::model::{Evidence, Machine};
@@ -28,6 +28,8 @@ pub struct Hit {
     pub before: String,
     pub after: String,
     pub evidence: Evidence,
+    /// For a pattern `{in context}`: whether it follows an error, and whether one follows it.
+    context: Option<[bool; 2]>,
 }
 
 impl Hit {
@@ -44,12 +46,24 @@ impl Hit {
 
     /// Builds say many things in passing that are a cause only when they are an error's text.
     pub fn follows_error(&self) -> bool {
-        last_of(&self.before, &ERRORS) > last_of(&self.before, &ASIDES)
+        debug_assert!(
+            self.context.is_some(),
+            "{} is not in context",
+            self.evidence.text
+        );
+        self.context.is_some_and(|[follows, _]| follows)
     }
 
     pub fn is_near_error(&self) -> bool {
-        self.follows_error() || last_of(&self.after, &ERRORS).is_some()
+        self.follows_error() || self.context.is_some_and(|[_, precedes]| precedes)
     }
+}
+
+fn context_of(before: &[u8], after: &[u8]) -> [bool; 2] {
+    [
+        last_of(before, &ERRORS) > last_of(before, &ASIDES),
+        last_of(after, &ERRORS).is_some(),
+    ]
 }
 
 const ERRORS: [&str; 7] = [
@@ -63,8 +77,11 @@ const ERRORS: [&str; 7] = [
 ];
 const ASIDES: [&str; 4] = ["warning:", "Warning", "WARNING", " -- "];
 
-fn last_of(text: &str, words: &[&str]) -> Option<usize> {
-    words.iter().filter_map(|word| text.rfind(word)).max()
+fn last_of(text: &[u8], words: &[&str]) -> Option<usize> {
+    words
+        .iter()
+        .filter_map(|word| memchr::memmem::rfind(text, word.as_bytes()))
+        .max()
 }
 
 pub struct Clues {
@@ -119,16 +136,24 @@ impl Clues {
         for (index, found) in self.searcher.search(log, window.starts.clone(), is_done) {
             let (line, lines) = window.around(found.clone());
             let path_before = paths::at_end_of(&log[lines.start..found.start]);
+            let before = &log[found.start.saturating_sub(NEARBY_BYTES)..found.start];
+            let after = &log[found.end..log.len().min(found.end + NEARBY_BYTES)];
+            let context = self.searcher.patterns[index]
+                .ends_with(IN_CONTEXT)
+                .then(|| context_of(before, after));
             // Finding the groups is the slow part, so a repeat is dropped before that.
-            if is_complete(&all[index]) || !seen.insert((index, path_before, &log[found.clone()])) {
+            if is_complete(&all[index])
+                || !seen.insert((index, context, path_before, &log[found.clone()]))
+            {
                 continue;
             }
             let groups = self.searcher.groups(index, log, found.start);
             let hit = Hit {
                 groups: groups.into_iter().map(text).collect(),
                 path_before: text(path_before),
-                before: text(&log[found.start.saturating_sub(NEARBY_BYTES)..found.start]),
-                after: text(&log[found.end..log.len().min(found.end + NEARBY_BYTES)]),
+                before: text(before),
+                after: text(after),
+                context,
                 evidence: Evidence {
                     file: file.map(Path::to_owned),
                     line: Some(line),
@@ -157,13 +182,18 @@ impl Clues {
     }
 }
 
-/// A pattern without groups tells the same each time.
+/// A pattern without groups or context tells the same each time.
 fn is_complete(hits: &[Hit]) -> bool {
-    hits.len() == MOST_HITS || hits.first().is_some_and(|hit| hit.groups.is_empty())
+    hits.len() == MOST_HITS
+        || hits
+            .first()
+            .is_some_and(|hit| hit.groups.is_empty() && hit.context.is_none())
 }
 
 fn keep(hits: &mut Vec<Hit>, new: Hit) {
-    let is_same = |hit: &Hit| hit.groups == new.groups && hit.path_before == new.path_before;
+    let is_same = |hit: &Hit| {
+        (&hit.groups, &hit.path_before, hit.context) == (&new.groups, &new.path_before, new.context)
+    };
     if !is_complete(hits) && !hits.iter().any(is_same) {
         hits.push(new);
     }

@@ -3,7 +3,8 @@
 //! A pattern is a regular expression in which a space stands for any run of spaces and quotes,
 //! since pasting loses and moves those. `{word}` is a run of anything else, `{path}` is a few
 //! words, `{release}` is a number such as 12 or 12.8, and `{undefined}` is any linker's way to
-//! introduce a missing symbol, up to the end of its leading underscores.
+//! introduce a missing symbol, up to the end of its leading underscores. A pattern ends in
+//! `{in context}` if it matters whether it stands in an error or in a mere remark.
 //!
 //! Each alternative must start with plain text. Only where that stands is the pattern tried.
 
@@ -27,6 +28,8 @@ const GAP_IN_OPENING: &str = "(?:\\x20|\\x20?['\"`].*)";
 const SEQUEL_BYTES: usize = 16;
 /// From the word "undefined" to the symbol.
 const INTRODUCTION_BYTES: usize = 40;
+
+pub const IN_CONTEXT: &str = "{in context}";
 
 pub type Pattern = &'static str;
 
@@ -111,7 +114,9 @@ impl Searcher {
             {
                 // A linker says one thing many times. After a space, no path can tell those apart.
                 let with_sequel = text.get(start.saturating_sub(1)..end.offset() + SEQUEL_BYTES);
-                latest[index] = with_sequel.filter(|text| text.starts_with(b" "));
+                latest[index] = with_sequel.filter(|text| {
+                    text.starts_with(b" ") && !self.patterns[index].ends_with(IN_CONTEXT)
+                });
                 matches.push((index, start..end.offset()));
                 resume_at[index] = end.offset();
             }
@@ -170,6 +175,7 @@ fn at(text: &[u8], start: usize) -> Input<'_> {
 
 fn parse(pattern: Pattern, gap: &str) -> io::Result<Hir> {
     let expanded = pattern
+        .replace(IN_CONTEXT, "")
         .replace(
             "{undefined}",
             "undefined (?:reference to (?:symbol )?|reference: |symbol: )_*",

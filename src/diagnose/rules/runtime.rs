@@ -44,8 +44,7 @@ const NEEDED_BY_LIBRARY: Pattern = r"(lib[\w+-]+\.so)[.\d]*: {undefined}cuda|ref
 const RENAMED: Pattern = r"{undefined}(cudaGetDeviceProperties_v2)";
 /// From the loader, which has found a libcudart of the right major release.
 const NOT_IN_LOADED: Pattern = r"symbol:? (cuda\w+),? version libcudart\.so";
-const NOT_FOUND_BY_BUILDER: Pattern =
-    r"Could NOT find CUDA(?:Toolkit)? \(missing: CUDA_CUDART|find requested CUDA module cudart";
+const NOT_FOUND_BY_BUILDER: Pattern = r"Could NOT find CUDA(?:Toolkit)? \(missing: CUDA_CUDART|find requested CUDA module cudart{in context}";
 
 /// nvcc adds libcudart by itself; a host compiler does not, and GNU ld drops a library that
 /// stands before the objects that need it.

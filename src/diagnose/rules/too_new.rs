@@ -18,12 +18,14 @@ const CHANGED: Pattern = concat!(
     r"|(?:Thrust|CUB|libcu\+\+) requires at least (C\+\+ ?17)",
     r"|Failed to find (nvToolsExt)|CUDA::(nvToolsExt) but the target was not found|(texture) is not a template",
     r"|identifier (cudaDeviceSynchronize) is undefined in device code",
+    "{in context}",
 );
 /// A binding that lists the releases that it knows.
 const UNKNOWN_RELEASE: Pattern = concat!(
     r"(?:(?:[Uu]nsupported|[Uu]nknown) (?:cuda|CUDA)(?: toolkit)? version:?|does not (?:yet )?support CUDA) ({release})",
     r"|CUDA(?: version)? ({release})[\dx.]* is (?:too new|not yet supported|not supported yet)",
     r"|Unsupported CUDA_VERSION \(CUDA_VERSION=(\d+[._]\d+)|only support CUDA 10\.0 or higher, but got CUDA version: ({release})",
+    "{in context}",
 );
 
 /// What a comparison of the headers' names does not show.

@@ -10,6 +10,7 @@ use crate::model::{Advice, Finding, Release};
 pub const UNSUITABLE: Pattern = concat!(
     r"find CUDA(?:Toolkit)?: Found unsuitable version ({release})[\d.]* ?, but required is (?:at least|exact version) ({release})",
     r"|nvcc version ({release})[\d.]* does not satisfy the specified CUDA Toolkit version requirements \[ ?>=? ?({release})",
+    "{in context}",
 );
 /// The projects' own words.
 const DEMAND: Pattern = concat!(
