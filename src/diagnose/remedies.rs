@@ -131,10 +131,11 @@ impl Package {
         let system = machine.distribution;
         let nvidia = || {
             let name = match system.lineage {
-                Lineage::Debian | Lineage::Ubuntu => self.name.to_owned(),
-                Lineage::Fedora | Lineage::RedHat | Lineage::Suse => {
-                    self.name.replace("-dev", "-devel")
-                }
+                Lineage::Debian | Lineage::Ubuntu => self.name.replace("-static", "-dev"),
+                Lineage::Fedora | Lineage::RedHat | Lineage::Suse => self
+                    .name
+                    .replace("-static", "-dev")
+                    .replace("-dev", "-devel"),
                 _ => return None,
             };
             let release = release.map_or("X-Y".to_owned(), |release| {

@@ -30,6 +30,7 @@ pub struct Install {
     pub toolkit: Toolkit,
     pub source: Source,
     pub has_nvcc: bool,
+    pub gcc_limit: Option<u32>,
     /// Links to its root, such as `/usr/local/cuda`.
     pub aliases: Vec<PathBuf>,
     /// What lies directly in its folders of headers and of libraries. Stubs come last.

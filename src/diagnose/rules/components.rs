@@ -69,6 +69,7 @@ const COMPONENTS: &[Component] = &[
     part("nvJPEG", "nvjpeg.h", "nvjpeg", "libnvjpeg-dev", "nvjpeg"),
     part("nvJitLink", "nvJitLink", "nvJitLink", "libnvjitlink-dev", "nvjitlink"),
     part("cuFile", "cufile.h", "cufile", "libcufile-dev", "cufile"),
+    part("the base of CUDA's static libraries", "", "culibos", "cuda-culibos-static", "culibos"),
     part("NVRTC", "nvrtc.h", "nvrtc", "cuda-nvrtc-dev", "nvrtc"),
     part("NVTX", "nvtx3/ nvToolsExt", "nvToolsExt", "cuda-nvtx-dev", "nvtx"),
     part("NVML", "nvml.h", "nvidia-ml", "cuda-nvml-dev", "nvml"),

@@ -8,7 +8,7 @@ use crate::model::{Advice, Finding};
 
 const NEEDS_LATER_GPU: Pattern = concat!(
     r"requires \.target sm_(\d+)\w? or higher|only supported (?:for|on) sm_(\d+) and (?:up|above)",
-    r"|only allowed for architecture compute_(\d+) or later",
+    r"|requires compute capability (?:7\.0) or greater|only allowed for architecture compute_(\d+) or later",
     r"|function atomicAdd matches the argument list argument types are: \((?:c10::)?(double|__half|half)",
     r"|identifier __(h(?:fma|mul|add|sub|div|neg|abs|eq|ne|le|ge|lt|gt|max|min)2?|h2div|dp[24]a|nanosleep|(?:reduce|match)_\w+_sync) is undefined",
     r"|identifier (h2?(?:exp|log|sqrt|rsqrt|rcp)|atomic[A-Z]\w+_(?:block|system)) is undefined",
@@ -25,7 +25,7 @@ const ONLY_ON: [(&str, &[u32]); 2] = [("wgmma", &[90]), ("tcgen05", &[100, 101, 
 const WITHOUT_MASK: Pattern = r"without \.sync is not supported on \.target|identifier __shfl(?:_up|_down|_xor)? is undefined";
 const OWN_ATOMIC_ADD: Pattern = r"function atomicAdd\(double \*, double\) has already been defined";
 /// When the program runs.
-const NO_CODE_FOR_GPU: Pattern = r"no kernel image is available for execution";
+const NO_CODE_FOR_GPU: Pattern = r"no kernel image is available for execution|cudaErrorNoKernelImageForDevice|CUDA_ERROR_NO_BINARY_FOR_GPU|is not compatible with the current PyTorch installation";
 
 pub const GPU_LACKS_FEATURE: Rule = Rule {
     cases: &[

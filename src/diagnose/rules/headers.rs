@@ -11,6 +11,8 @@ pub const NO_HEADER: Pattern = r"(?:fatal error:? |cannot open source file |è‡´å
 const NO_INCLUDE_FOLDER: Pattern = concat!(
     r"Could NOT find CUDA(?:Toolkit)? \(missing: CUDA(?:Toolkit)?_(INCLUDE)_DIR",
     r"|(?:Failed to|Unable to|Could not|Cannot) find (?:the )?CUDA (headers)|Could NOT find (CUDNN|cuDNN|NCCL) \(missing",
+    r"|Could not find any ((?:cu|nccl)\w*\.h) matching version|Unable to find (cuda_runtime\.h) in|missing input file [^\x20]*/(cuda\w*\.h)",
+    "{in context}",
 );
 
 /// conda and pip install only the parts that are asked for, and g++ knows nothing of the toolkit.
@@ -51,7 +53,10 @@ fn name(hit: &Hit) -> &str {
         "INCLUDE" | "headers" => "cuda_runtime.h",
         "CUDNN" | "cuDNN" => "cudnn.h",
         "NCCL" => "nccl.h",
-        name => name,
+        // Bazel builds include CUDA's headers by their place in the workspace.
+        name => name
+            .rsplit_once("cuda/include/")
+            .map_or(name, |(_, header)| header),
     }
 }
 
@@ -61,7 +66,7 @@ fn judge(clues: &Clues) -> Vec<Finding> {
         clues
             .hits(NO_INCLUDE_FOLDER)
             .iter()
-            .filter(|hit| hit.follows_error()),
+            .filter(|hit| hit.follows_error() || hit.filled(1).ends_with(".h")),
     );
     hits.retain(|hit| !(is_nvccs_own_include(hit) && clues.machine.stranded_nvcc.is_some()));
     hits.retain(|hit| !is_of_later_release(clues, hit));

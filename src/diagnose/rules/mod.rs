@@ -9,13 +9,17 @@ mod fortran;
 mod gpu_features;
 mod headers;
 mod includes;
+mod kernels;
+mod language;
 mod libraries;
 mod memory;
 pub mod mixed;
 mod mixed_setup;
 mod no_compiler;
 mod no_nvcc;
+mod options;
 mod other_compiler;
+mod pytorch;
 pub mod runtime;
 mod size;
 mod too_new;
@@ -36,7 +40,14 @@ pub const RULES: &[&Rule] = &[
     &too_old::TOOLKIT_TOO_OLD,
     &too_new::TOOLKIT_TOO_NEW,
     &headers::MISSING_CUDA_HEADER,
+    &options::BAD_NVCC_OPTION,
+    &pytorch::PYTORCH_TOO_NEW,
+    &language::NOT_COMPILED_BY_NVCC,
+    &language::HOST_COMPILER_TOO_OLD,
+    &language::OLD_DIALECT,
     &includes::MISSING_INCLUDE,
+    &kernels::KERNEL_TOO_LARGE,
+    &kernels::DUPLICATE_DEVICE_SYMBOL,
     &memory::OUT_OF_MEMORY,
     &driver::DRIVER_TOO_OLD,
     &fortran::WRONG_LINKER,

@@ -11,7 +11,7 @@ const NO_PROGRAM: Pattern = r"(gcc|g\+\+|c\+\+|cc|clang\+\+|clang)(?:-(\d+))?: (
 /// An old nvcc adds no words of its own. A shell or make would put its name and a colon first.
 const NO_PROGRAM_BARE: Pattern =
     r"(gcc|g\+\+)(?:-(\d+))?: No such file or directory (?:Makefile:|make[\[:]|error: command)";
-const NO_ANSWER: Pattern = r"Failed to (?:preprocess|detect) host compiler properties|nvcc fatal ?: (?:Cannot find compiler|The host compiler \S+ could not be)|compiler set in environment variable CUDAHOSTCXX";
+const NO_ANSWER: Pattern = r"Failed to (?:preprocess|detect) host compiler properties|nvcc fatal ?: (?:Cannot find compiler|The host compiler \S+ could not be)|compiler (?:set in|specified in the) (?:environment )?variable (?:CUDAHOSTCXX|CMAKE_CUDA_HOST_COMPILER)|compiler specified via option --compiler-bindir";
 /// From the script that Debian and Ubuntu put between nvcc and gcc.
 const NONE_SUPPORTED: Pattern = r"No supported gcc/g\+\+ host compiler found";
 const FIRST_CHOICE: &str =

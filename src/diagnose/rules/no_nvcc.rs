@@ -18,7 +18,7 @@ const CANNOT_START: Pattern = concat!(
 /// From build systems, which then stop.
 const GIVES_UP: Pattern = concat!(
     r"No CMAKE_CUDA_COMPILER could be found|Failed to find nvcc|Specify CUDA_TOOLKIT_ROOT_DIR",
-    r"|compiler set in environment variable CUDACXX|CMAKE_CUDA_COMPILER: (?:{path} )?is not a full path",
+    r"|compiler (?:set in|specified in the) environment variable CUDACXX|CMAKE_CUDA_COMPILER: (?:{path} )?is not a full path",
     r"|Could not find suitable CUDA compiler|Unknown compiler\(s\): \[\[ ?[^\x20]*nvcc",
     r"|CUDA_HOME does not exist|Cannot find CUDA_HOME",
     r"|nvcc Build flags: [^#]{0,200}?The output was: No such file",
@@ -40,7 +40,8 @@ const PERHAPS: Pattern = concat!(
     r"|CMAKE_CUDA_ARCHITECTURES must be non-empty|Failed to detect a default CUDA architecture|Dependency cuda not found",
     r"|CUDA_ARCHITECTURES is empty for target cmTC|cuda_dir \+ /bin/nvcc[^:]{0,120}TypeError:",
     r"|no nvcc in|nvcc --version failed|failed checking for nvcc|bare_metal_version is not defined",
-    r"|CUDA compiler does not seem to be functional)",
+    r"|CUDA compiler does not seem to be functional|Cannot find ptxas|The CUDA compiler (?:{path} )?is not able to compile a simple test)",
+    "{in context}",
 );
 /// CMake then sets no compiler of any language.
 const NO_BUILD_TOOL: Pattern = r"CMAKE_MAKE_PROGRAM is not set|CMAKE_(?:C|CXX)_COMPILER not set";

@@ -2,7 +2,7 @@
 
 use super::headers::NO_HEADER;
 use super::too_old::{UNKNOWN_NAME, UNSUITABLE};
-use super::{Clues, Hit, Pattern, Rule, evidence, listed};
+use super::{Case, Clues, Hit, Pattern, Rule, evidence, listed};
 use crate::diagnose::history::{NOT_IN_NAMESPACE, looked_up, qualified_name};
 use crate::diagnose::remedies::another_toolkit;
 use crate::model::{Advice, Finding, Release};
@@ -46,6 +46,12 @@ const REMOVED: [(&str, Release); 4] = [
 pub const TOOLKIT_TOO_NEW: Rule = Rule {
     id: "toolkit-too-new",
     title: "the project is not ready for this CUDA",
+    cases: &[Case {
+        pattern: r"(CUDA_FORCE_API_VERSION|THRUST_(?:DEVICE|HOST)_BACKEND|CUDA Dynamic Parallelism 1) is no longer supported",
+        is_certain: true,
+        cause: "the project asks for {}, which this CUDA no longer has.",
+        advice: &[("update the project, or build with an earlier CUDA", "")],
+    }],
     patterns: &[
         NO_MEMBER,
         NOT_IN_NAMESPACE,

@@ -1,7 +1,7 @@
 //! A project that needs a later CUDA than it is built with.
 
 use super::headers::{NO_HEADER, is_of_later_release};
-use super::{Clues, Hit, Pattern, Rule, evidence, listed};
+use super::{Case, Clues, Hit, Pattern, Rule, evidence, listed};
 use crate::diagnose::history::{NOT_IN_NAMESPACE, looked_up, qualified_name};
 use crate::diagnose::remedies::another_toolkit;
 use crate::model::{Advice, Finding, Release};
@@ -22,11 +22,12 @@ const DEMAND: Pattern = concat!(
     r"|({release})[\d.]*(?:\+| (?:or|and) (?:higher|later|newer|above|greater)) (?:is )?(?:required|needed)",
     r"|(?:must|should|needs to) be (?:at least|>=?|greater than or equal to) ?({release})|must be ({release})[\d.]* or (?:higher|later|newer|above|greater)",
     r"|(?:[\d.]+ )?is (?:older|lower|less) than (?:the )?(?:minimum |required |version )*({release})",
-    r"|(?:<|below|older than|before|prior to) ?({release})[\d.]* (?:is|are) (?:not |no longer |un)supported",
+    r"|(?:<|below|older than|before|prior to) ?({release})[\d.]* (?:(?:is|are) )?(?:not |no longer |un)supported",
     r"|(?:[\d.]+ )?is (?:too old|not supported)[.,;:]? (?:[\w,]+ ){1,5}?(?:>= ?)?({release})\b",
     r")",
+    "{in context}",
 );
-const UNKNOWN_OPTION: Pattern = r"(?:nvcc|fatbinary) fatal ?: Unknown option -*([\w-]+)";
+pub const UNKNOWN_OPTION: Pattern = r"(?:nvcc|fatbinary) fatal ?: Unknown option -*([\w-]+)";
 /// CMake has nvcc pass on what it does not know. Older flags there mean that gcc got nvcc's by mistake.
 const PASSED_ON: Pattern = r"(?:unrecognized command[- ]line option|unknown argument:) -+([\w-]+)";
 const UNKNOWN_DIALECT: Pattern =
@@ -81,6 +82,26 @@ const DIALECTS: [(&str, Release); 4] = [
 pub const TOOLKIT_TOO_OLD: Rule = Rule {
     id: "toolkit-too-old",
     title: "the project needs a later CUDA",
+    cases: &[
+        Case {
+            pattern: r"requires PTX ISA \.version ([\d.]*\d) or later",
+            is_certain: true,
+            cause: "the code has instructions of PTX {}, and this toolkit writes an earlier PTX.",
+            advice: &[(
+                "use a later CUDA, or turn off that part of the project; to see the toolkits here, run",
+                "cuda-hdrfix doctor",
+            )],
+        },
+        Case {
+            pattern: r"nvlink fatal ?: Could not open input file [^\x20]*(lib(?:pthread|dl|rt|util)\.a)",
+            is_certain: true,
+            cause: "since glibc 2.34, {} is an empty archive, which the nvlink of an older CUDA cannot read.",
+            advice: &[(
+                "use a later CUDA, or leave that library off the device link",
+                "",
+            )],
+        },
+    ],
     patterns: &[
         UNSUITABLE,
         DEMAND,

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::analysis::Files;
+use crate::host::toolkit::limit::newest_accepted;
 use crate::host::{Root, installed, nvcc, python, version};
 use crate::model::{Distribution, Family, Install, Machine, Source, Toolkit};
 
@@ -85,6 +86,7 @@ fn install(root: &Root, toolkit: &Toolkit) -> Install {
     });
     Install {
         aliases,
+        gcc_limit: newest_accepted(root, toolkit, Family::Gcc).map(|(limit, _)| limit),
         has_nvcc: root.resolve(&toolkit.nvcc()).is_ok() && toolkit.foreign_target().is_none(),
         toolkit: toolkit.clone(),
         source,

@@ -1,0 +1,39 @@
+//! Device code that ptxas or nvlink refuses.
+
+use super::{Case, Rule};
+
+pub const KERNEL_TOO_LARGE: Rule = Rule {
+    id: "kernel-too-large",
+    title: "a kernel needs more than the GPU architecture has",
+    cases: &[Case {
+        pattern: r"uses too much (shared data|parameter space|local data|(?:global )?constant data)|Formal (parameter space) overflowed",
+        is_certain: true,
+        cause: "a kernel takes more {} than one of the architectures that it is built for allows.",
+        advice: &[
+            (
+                "build for your own GPU only, in case an older one is to blame; for capability 8.6 that is",
+                "export CUDAARCHS=86 TORCH_CUDA_ARCH_LIST=8.6",
+            ),
+            (
+                "or make the kernel's arrays smaller; past 48 KiB, shared memory must be dynamic",
+                "",
+            ),
+        ],
+    }],
+    ..Rule::BLANK
+};
+
+pub const DUPLICATE_DEVICE_SYMBOL: Rule = Rule {
+    id: "duplicate-device-symbol",
+    title: "a device function or variable is defined twice",
+    cases: &[Case {
+        pattern: r"nvlink (?:error|fatal) ?: Multiple definition of \w+ in ({word})",
+        is_certain: true,
+        cause: "{} defines what another object does too, as happens when a header holds the definition.",
+        advice: &[(
+            "make the definition `inline` or `static`, or move it to one .cu file; and link each object once",
+            "",
+        )],
+    }],
+    ..Rule::BLANK
+};

@@ -1,0 +1,178 @@
+//! Code that reaches a compiler which does not know its language, or its dialect of C++.
+
+use super::headers::NO_HEADER;
+use super::{Case, Clues, Hit, Pattern, Rule, evidence};
+use crate::diagnose::history::looked_up;
+use crate::diagnose::remedies::{append_flags, fix};
+use crate::diagnose::situation::MENTIONS_NVCC;
+use crate::model::{Advice, Finding};
+
+const AS_CUDA: &[(&str, &str)] = &[
+    (
+        "name the file, or the one that includes it, NAME.cu; or compile it with",
+        "nvcc -x cu ...",
+    ),
+    (
+        "in CMake: enable_language(CUDA), and set_source_files_properties(FILE PROPERTIES LANGUAGE CUDA)",
+        "",
+    ),
+];
+
+/// nvcc hands any file that is not named `.cu` straight to the host compiler.
+pub const NOT_COMPILED_BY_NVCC: Rule = Rule {
+    id: "not-compiled-by-nvcc",
+    title: "CUDA code is compiled as plain C++",
+    cases: &[Case {
+        pattern: concat!(
+            r"error: (?:_*(global|device|host|shared)_* does not name a type|(threadIdx|blockIdx|blockDim|gridDim) (?:was not declared|undeclared)",
+            r"|_*(syncthreads) was not declared|there are no arguments to _*(syncthreads) that",
+            r"|unknown type name _*(global|device)__|use of undeclared identifier (threadIdx|blockIdx|blockDim)",
+            r"|expected (?:primary-expression before < token|expression) (?:\d+ )?(?:\| )?[^;]{0,120}?(<<<)",
+            r"|(?:#error )?[^;]{0,80}?(?:(?:must|should|can only|needs to) be (?:compiled|built|used) (?:with|by|using) (nvcc|NVCC)|requires? (nvcc|NVCC)\b|(CUDACC)_* (?:is )?not defined))",
+        ),
+        is_certain: true,
+        cause: "the host compiler has met CUDA's own words ({}), so nvcc did not take this file for CUDA.",
+        advice: AS_CUDA,
+    }],
+    // Without CUDA's headers, any of its words is unknown.
+    yields_to: &["missing-cuda-header", "nvcc-not-found"],
+    ..Rule::BLANK
+};
+
+/// By how they start, the standard headers with the first gcc that has them.
+const STANDARD_HEADERS: [(&str, u32); 6] = [
+    ("optional variant string_view any", 7),
+    ("filesystem charconv", 8),
+    ("execution memory_resource bit version", 9),
+    ("concepts compare ranges span numbers coroutine", 10),
+    ("barrier latch semaphore source_location", 11),
+    ("format", 13),
+];
+const TOO_OLD: Pattern = concat!(
+    r"The -std=c\+\+(\d\d) flag is not supported with the configured host compiler",
+    r"|unrecognized command[- ]line option -std=(?:c|gnu)\+\+(\d\w)",
+    r"|is less than the minimum required version by CUDA|GCC \d+ or later is required|build PyTorch with a too old version of GCC",
+);
+
+/// nvcc's host compiler need not be the project's own, and is often an older one.
+pub const HOST_COMPILER_TOO_OLD: Rule = Rule {
+    id: "host-compiler-too-old",
+    title: "the host compiler is too old for this code",
+    patterns: &[NO_HEADER, TOO_OLD],
+    judge: |clues| Vec::from_iter(too_old(clues).filter(|_| clues.has(MENTIONS_NVCC))),
+    ..Rule::BLANK
+};
+
+fn too_old(clues: &Clues) -> Option<Finding> {
+    let first_gcc = |hit: &Hit| {
+        let is_listed =
+            |(names, _): &&(&str, u32)| names.split(' ').any(|name| name == hit.group(1));
+        STANDARD_HEADERS
+            .iter()
+            .find(is_listed)
+            .map(|(_, major)| *major)
+    };
+    let by_header = clues
+        .hits(NO_HEADER)
+        .iter()
+        .filter_map(|hit| Some((hit, first_gcc(hit)?)));
+    // nvcc only warns that it leaves the option out, so that counts where something then fails.
+    let has_failed = clues.first_error().is_some();
+    let by_dialect = clues
+        .hits(TOO_OLD)
+        .iter()
+        .filter(|_| has_failed)
+        .map(|hit| {
+            (
+                hit,
+                looked_up(
+                    &[("14 1y", 5), ("17 1z", 7), ("20 2a", 10), ("23 2b", 11)],
+                    hit.filled(1),
+                )
+                .unwrap_or(9),
+            )
+        });
+    let needs = Vec::from_iter(by_header.chain(by_dialect));
+    let least = needs.iter().map(|(_, major)| *major).max()?;
+    let limit = clues
+        .install()
+        .and_then(|install| install.gcc_limit)
+        .unwrap_or(u32::MAX);
+    let installed = clues
+        .machine
+        .compilers
+        .iter()
+        .find(|(major, _)| (least..=limit).contains(major));
+    let advice = match installed {
+        Some((major, program)) => Advice {
+            advice: format!("make gcc {major} nvcc's default"),
+            ..fix(
+                clues.nvcc_root().as_deref(),
+                &format!(" --ccbin {}", crate::text::quote(program)),
+            )
+        },
+        None if least > limit => Advice::say(format!(
+            "that gcc is past this toolkit's limit of {limit}: use a later CUDA, or install the gcc and run `cuda-hdrfix fix --allow-unsupported-compiler --ccbin g++-{least}`"
+        )),
+        None => Advice::say(format!(
+            "install gcc {least} or later, within the toolkit's limit, and name it with `cuda-hdrfix fix --ccbin`"
+        )),
+    };
+    let cause = format!(
+        "the code needs gcc {least} or later, and nvcc's host compiler is older. It need not be the compiler of the project's other files."
+    );
+    let other = Advice::say(
+        "a build that names its own compiler, by -ccbin, CUDAHOSTCXX or CC, must name that one",
+    );
+    HOST_COMPILER_TOO_OLD.finding(
+        false,
+        evidence(needs.iter().map(|(hit, _)| *hit)),
+        cause,
+        vec![advice, other],
+    )
+}
+
+/// From PyTorch, Thrust, CUB, libcu++, libstdc++ and nvcc's front end.
+const DIALECT_TOO_OLD: Pattern = concat!(
+    r"#error (?:C\+\+(\d\d) (?:or later compatible compiler )?is required|You need C\+\+(\d\d)|This file requires compiler (?:and library )?support for the ISO C\+\+ 20(\d\d)",
+    r"|[^;]{0,30}?(?:requires at least|requires|versions less than) C\+\+ ?(\d\d))",
+    r"|error(?: #[\w-]+)?: namespace std has no member (optional|variant|string_view|void_t|conjunction|is_same_v|invoke_result_t)\b",
+);
+
+pub const OLD_DIALECT: Rule = Rule {
+    id: "cxx-dialect-too-old",
+    title: "CUDA files are compiled as too early a C++",
+    patterns: &[DIALECT_TOO_OLD],
+    yields_to: &[
+        HOST_COMPILER_TOO_OLD.id,
+        "toolkit-too-new",
+        "toolkit-too-old",
+        "unsupported-host-compiler",
+    ],
+    judge: |clues| Vec::from_iter(old_dialect(clues).filter(|_| clues.has(MENTIONS_NVCC))),
+    ..Rule::BLANK
+};
+
+fn old_dialect(clues: &Clues) -> Option<Finding> {
+    let hits = clues.hits(DIALECT_TOO_OLD);
+    let dialect = hits
+        .iter()
+        .map(|hit| hit.filled(1).parse().unwrap_or(17u32))
+        .max()?;
+    let fixes = vec![
+        Advice::say(format!(
+            "in the project's flags, change -std to c++{dialect}; in CMake, set CMAKE_CUDA_STANDARD and CMAKE_CXX_STANDARD to {dialect}"
+        )),
+        Advice::run(
+            "or, for the CUDA files alone",
+            append_flags(&format!("-std=c++{dialect}")),
+        ),
+    ];
+    let cause = format!("a header needs C++{dialect}, and the build asks for an earlier one.");
+    OLD_DIALECT.finding(
+        hits[0].filled(1).parse::<u32>().is_ok(),
+        evidence(hits),
+        cause,
+        fixes,
+    )
+}

@@ -1,0 +1,152 @@
+//! A command line that nvcc rejects, or that lacks an option which the code needs.
+
+use super::too_old::UNKNOWN_OPTION;
+use super::{Case, Clues, Pattern, Rule, evidence};
+use crate::model::{Advice, Finding};
+
+const UNKNOWN_INPUT: Pattern = r"nvcc fatal ?: Don t know what to do with ([^\x20'\x22`]*)";
+
+/// nvcc looks like gcc, but has options of its own, so a project's flags for gcc stop it.
+pub const BAD_NVCC_OPTION: Rule = Rule {
+    id: "bad-nvcc-option",
+    title: "nvcc does not take this command line",
+    cases: &[
+        Case {
+            pattern: r"nvcc fatal ?: A single input file is required",
+            is_certain: false,
+            cause: "some word of the command is taken for a second input file. Usually that is the value of an option for the host compiler, or part of a path with a space.",
+            advice: &[
+                (
+                    "pass such an option and its value as one word, as in",
+                    "-Xcompiler=-include,FILE",
+                ),
+                ("to see the command, build with VERBOSE=1 or -v", ""),
+            ],
+        },
+        Case {
+            pattern: r"nvcc fatal ?: redefinition of (?:argument|keyword) ([\w-]+)",
+            is_certain: true,
+            cause: "the option `{}` is given twice, and this nvcc takes it only once.",
+            advice: &[(
+                "remove one; the build may add its own to that of your flags, NVCC_PREPEND_FLAGS or NVCC_APPEND_FLAGS",
+                "",
+            )],
+        },
+        Case {
+            pattern: concat!(
+                r"nvcc fatal ?: (?:argument expected after|No value specified for option|Argument for|Invalid format for option) ([\w-]+)",
+                r"|nvcc fatal ?: ({word}) ?(?:: expected (?:a number|true or false)|is not in keyword=value format)",
+            ),
+            is_certain: true,
+            cause: "`{}` has no value, or is not one that nvcc takes there.",
+            advice: &[(
+                "look for an empty variable in the build's flags; an option that is meant for the host compiler goes after -Xcompiler",
+                "",
+            )],
+        },
+        Case {
+            pattern: r"nvcc fatal ?: (?:Option|Cannot use) ([\w=<>-]+)[^.:]{0,60}? (?:is not allowed when|requires use of|cannot be combined|with -|unless -)",
+            is_certain: true,
+            cause: "`{}` does not go with the command's other options.",
+            advice: &[(
+                "leave one of them out; an option for one kind of output, such as -ptx, takes a single architecture",
+                "",
+            )],
+        },
+        Case {
+            pattern: r"on lambda requires --(?:expt-)?extended-lambda",
+            is_certain: true,
+            cause: "the code has a lambda for the device, which nvcc takes only on request.",
+            advice: &[(
+                "add the option",
+                r#"export NVCC_APPEND_FLAGS="$NVCC_APPEND_FLAGS --extended-lambda""#,
+            )],
+        },
+        Case {
+            pattern: r"error(?: #[\w-]+)?: calling a constexpr _*host_* function",
+            is_certain: true,
+            cause: "device code calls a constexpr function of the host, which nvcc takes only on request.",
+            advice: &[(
+                "add the option",
+                r#"export NVCC_APPEND_FLAGS="$NVCC_APPEND_FLAGS --expt-relaxed-constexpr""#,
+            )],
+        },
+    ],
+    patterns: &[UNKNOWN_OPTION, UNKNOWN_INPUT, UNKNOWN_VALUE],
+    yields_to: &["toolkit-too-old", "unsupported-gpu-arch"],
+    judge: |clues| {
+        [unknown_option, unknown_input, unknown_value]
+            .iter()
+            .filter_map(|judge| judge(clues))
+            .collect()
+    },
+    ..Rule::BLANK
+};
+
+const UNKNOWN_VALUE: Pattern =
+    r"nvcc fatal ?: (?:Value|Keyword) ({word}) is not defined for option ([\w-]+)";
+
+fn unknown_option(clues: &Clues) -> Option<Finding> {
+    let hit = clues.hits(UNKNOWN_OPTION).first()?;
+    let word = format!(
+        "-{}{}",
+        hit.group(1),
+        hit.after.split([' ', '\'', '"']).next()?
+    );
+    let (receiver, passed) = match word.strip_prefix("-Wl,") {
+        Some(list) => ("linker", format!("-Xlinker={list}")),
+        None => ("host compiler", format!("-Xcompiler={word}")),
+    };
+    let fixes = vec![
+        Advice::run(
+            format!("if it is meant for the {receiver}, write it as"),
+            crate::text::quote(passed),
+        ),
+        Advice::run(
+            "or have nvcc pass on all that it does not know",
+            crate::diagnose::remedies::append_flags("-forward-unknown-to-host-compiler"),
+        ),
+        Advice::say("if it is one of nvcc's own, this release does not have it: see `nvcc --help`"),
+    ];
+    BAD_NVCC_OPTION.finding(
+        true,
+        evidence([hit]),
+        format!("nvcc has no option `{word}`."),
+        fixes,
+    )
+}
+
+fn unknown_input(clues: &Clues) -> Option<Finding> {
+    let hit = clues.hits(UNKNOWN_INPUT).first()?;
+    let word = hit.group(1);
+    let advice = match word.contains(".so") {
+        true => Advice::run(
+            "hand a library with a version in its name to the linker",
+            format!("-Xlinker {}", crate::text::quote(word)),
+        ),
+        false => Advice::say(
+            "if it is the value of an option for the host compiler, put both after -Xcompiler; if it is CUDA source, give `-x cu`",
+        ),
+    };
+    let cause =
+        format!("nvcc takes `{word}` for an input file, and knows those only by their ending.");
+    BAD_NVCC_OPTION.finding(true, evidence([hit]), cause, vec![advice])
+}
+
+fn unknown_value(clues: &Clues) -> Option<Finding> {
+    let hit = clues.hits(UNKNOWN_VALUE).first()?;
+    let (value, option) = (hit.group(1), hit.group(2));
+    let advice = match value.strip_prefix("gnu") {
+        Some(dialect) => Advice::run(
+            "nvcc has no GNU dialects, so write",
+            format!("-std=c{dialect}"),
+        ),
+        None => Advice::say(
+            "`nvcc --help` lists the values; an option that is meant for the host compiler goes after -Xcompiler",
+        ),
+    };
+    let cause = format!("nvcc's option `{option}` has no value `{value}`.");
+    BAD_NVCC_OPTION
+        .finding(true, evidence([hit]), cause, vec![advice])
+        .filter(|_| !option.starts_with("gpu-"))
+}
