@@ -131,15 +131,18 @@ pub const MISSING_DEVICE_LINK: Rule = Rule {
 fn without_device_runtime(clues: &Clues) -> Option<Finding> {
     let install = clues.install().unwrap_or_default();
     let options = link_options(&install, "cudadevrt").unwrap_or("-lcudadevrt".to_owned());
+    // The symbol's name differs between releases, so a library from another one gives these words too.
+    let cause = "the device link took in CUDA's device runtime, but the final link lacks that library, \
+        or has that of another CUDA release.";
+    let fixes = vec![
+        Advice::run("put these after the objects, and before -lcudart", options),
+        Advice::say("if they are there, rebuild the library that the message names with this CUDA"),
+    ];
     MISSING_DEVICE_LINK.finding(
-        true,
+        false,
         evidence(clues.hits(NO_DEVICE_RUNTIME)),
-        "the device link took in CUDA's device runtime, but the final link lacks that library."
-            .to_owned(),
-        vec![Advice::run(
-            "put these after the objects, and before -lcudart",
-            options,
-        )],
+        cause.to_owned(),
+        fixes,
     )
 }
 
