@@ -19,6 +19,7 @@ mod no_compiler;
 mod no_nvcc;
 mod options;
 mod other_compiler;
+mod position;
 mod pytorch;
 pub mod runtime;
 mod size;
@@ -58,6 +59,7 @@ pub const RULES: &[&Rule] = &[
     &runtime::MISSING_CUDA_RUNTIME,
     &driver::MISSING_DRIVER_LIBRARY,
     &libraries::MISSING_CUDA_LIBRARY,
+    &position::OBJECT_WITHOUT_PIC,
     &size::STATIC_DATA_TOO_LARGE,
     &no_nvcc::NO_WORKING_NVCC,
 ];
