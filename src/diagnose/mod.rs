@@ -17,7 +17,7 @@ use std::io;
 use crate::model::{Finding, Setup, Verdict};
 pub use clues::{Clues, Hit};
 pub use rules::runtime::MISSING_CUDA_RUNTIME;
-pub use rules::{RULES, Rule, evidence, grouped, listed, named_or};
+pub use rules::{Case, RULES, Rule, evidence, grouped, listed, named_or};
 pub use search::{Pattern, Searcher};
 
 pub fn searcher_for(rules: &[&Rule]) -> io::Result<Searcher> {

@@ -8,10 +8,11 @@ use crate::model::{Advice, Finding};
 
 const NEEDS_LATER_GPU: Pattern = concat!(
     r"requires \.target sm_(\d+)\w? or higher|only supported (?:for|on) sm_(\d+) and (?:up|above)",
-    r"|requires compute capability (?:7\.0) or greater|only allowed for architecture compute_(\d+) or later",
+    r"|requires compute capability 7\.0 or greater|only allowed for architecture compute_(\d+) or later",
     r"|function atomicAdd matches the argument list argument types are: \((?:c10::)?(double|__half|half)",
     r"|identifier __(h(?:fma|mul|add|sub|div|neg|abs|eq|ne|le|ge|lt|gt|max|min)2?|h2div|dp[24]a|nanosleep|(?:reduce|match)_\w+_sync) is undefined",
     r"|identifier (h2?(?:exp|log|sqrt|rsqrt|rcp)|atomic[A-Z]\w+_(?:block|system)) is undefined",
+    r"|incomplete type (?:nvcuda::)?wmma::fragment<[^>]{0,100}?(bfloat16|tf32)",
     r"|must be a namespace name using namespace (nvcuda)|must be a class or namespace name (?:[\w:]+ )?(?:nvcuda::)?(wmma)::",
 );
 
@@ -26,6 +27,11 @@ const WITHOUT_MASK: Pattern = r"without \.sync is not supported on \.target|iden
 const OWN_ATOMIC_ADD: Pattern = r"function atomicAdd\(double \*, double\) has already been defined";
 /// When the program runs.
 const NO_CODE_FOR_GPU: Pattern = r"no kernel image is available for execution|cudaErrorNoKernelImageForDevice|CUDA_ERROR_NO_BINARY_FOR_GPU|is not compatible with the current PyTorch installation";
+/// What the runtime says of such a program's first kernel or variable, and a project's own words for it.
+const PERHAPS_NO_CODE: Pattern = concat!(
+    r"invalid device (?:function|symbol)|has no device code compatible with CUDA arch",
+    r"|(?:compiled|built) without support for (?:the current|this|your) GPU",
+);
 
 pub const GPU_LACKS_FEATURE: Rule = Rule {
     cases: &[
@@ -55,7 +61,12 @@ pub const GPU_LACKS_FEATURE: Rule = Rule {
             ],
         },
     ],
-    patterns: &[NEEDS_LATER_GPU, NOT_ON_TARGET, NO_CODE_FOR_GPU],
+    patterns: &[
+        NEEDS_LATER_GPU,
+        NOT_ON_TARGET,
+        NO_CODE_FOR_GPU,
+        PERHAPS_NO_CODE,
+    ],
     judge: |clues| {
         let judges = [too_early, not_on_target, no_code];
         Vec::from_iter(judges.iter().find_map(|judge| judge(clues)))
@@ -69,8 +80,8 @@ fn no_code(clues: &Clues) -> Option<Finding> {
     fixes.push(Advice::say(
         "then build again in a clean folder. If it came as a wheel or a package, get one for this GPU",
     ));
-    let hits = evidence(clues.hits(NO_CODE_FOR_GPU));
-    UNSUPPORTED_GPU_ARCH.finding(true, hits, cause.to_owned(), fixes)
+    let hits = evidence(clues.all(&[NO_CODE_FOR_GPU, PERHAPS_NO_CODE]));
+    UNSUPPORTED_GPU_ARCH.finding(clues.has(NO_CODE_FOR_GPU), hits, cause.to_owned(), fixes)
 }
 
 fn not_on_target(clues: &Clues) -> Option<Finding> {
@@ -106,7 +117,7 @@ fn not_on_target(clues: &Clues) -> Option<Finding> {
 fn too_early(clues: &Clues) -> Option<Finding> {
     let hits = clues.hits(NEEDS_LATER_GPU);
     let needed = |hit: &Hit| match hit.filled(1) {
-        name if ["hmax", "hmin", "reduce"]
+        name if ["hmax", "hmin", "reduce", "bfloat16", "tf32"]
             .iter()
             .any(|start| name.starts_with(start)) =>
         {

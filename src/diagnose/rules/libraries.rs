@@ -17,8 +17,11 @@ pub const NO_SHARED_LIBRARY: Pattern = concat!(
     r"lib((?:cu|nv|npp|nccl)[\w+-]*)\.so(?:\.([\d.]+))?(?:, needed by [^,]*, not found|: cannot open shared object)",
     r"|failed to open lib(nvrtc-builtins)\.so\.([\d.]*\d)",
 );
-pub const NO_CMAKE_TARGET: Pattern =
-    r"CUDA::(\w+) but the target was not found|CUDA_(\w+)_LIBRARY \(ADVANCED\)";
+/// From CMake, and from make and ninja where CMake gave them a whole path.
+pub const NO_CMAKE_TARGET: Pattern = concat!(
+    r"CUDA::(\w+) but the target was not found|CUDA_(\w+)_LIBRARY \(ADVANCED\)",
+    r"|(?:No rule to make target|ninja: error:) /[^\x20]*/lib((?:cu|nv|npp|nccl)[\w-]*)\.(?:so|a)[\d.]*\W{0,2} needed by",
+);
 /// A C function, so with no parameter list.
 const UNDEFINED: Pattern = r"{undefined}((cublasLt|cublas|cusparse|cusolver|cufft|curand|cudnn|nvrtc|nccl|nvjpeg|nvJitLink|nvtx|cupti|cuFile|npp[is]?)[A-Z]\w*)(\(|<|::)?";
 /// A function's name does not tell which of them has it.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::libraries::NO_SHARED_LIBRARY;
-use super::{Clues, Hit, Pattern, Rule, evidence, grouped, listed, named_or};
+use super::{Case, Clues, Hit, Pattern, Rule, evidence, grouped, listed, named_or};
 use crate::diagnose::paths;
 use crate::diagnose::remedies::{load_no_other_release, match_pytorch, put_first_on_path};
 use crate::model::{Advice, Finding, Release};
@@ -16,7 +16,7 @@ const OTHER_ABI: Pattern =
     r#"Input file ({path}) ABI version (\d+) is incompatible with target ABI version (\d+)"#;
 /// What older ones say to it. A damaged or 32-bit object gives the same words.
 const UNREADABLE_INPUT: Pattern = r#"nvlink (?:fatal|error) ?: (?:Input file ({path}) size does not match target -m64|Uncompress failed)"#;
-const OTHER_HEADERS: Pattern = r"CUDA compiler and CUDA toolkit headers are incompatible|version of CUB in your include path is not compatible|macro _*cudaLaunch (?:requires|passed) \d arguments?|stub\.c[:\d]+ error: _*args_arr was not declared";
+const OTHER_HEADERS: Pattern = r"CUDA compiler and CUDA toolkit headers are incompatible|version of CUB in your include path is not compatible|macro _*cudaLaunch (?:requires|passed) \d arguments?|error: _*args_arr was not declared";
 const NEWER_PTX: Pattern =
     r"\.ptx, line \d+; \w+ ?: Unsupported \.version ([\d.]+); current version is ([\d.]*\d)";
 
@@ -41,6 +41,15 @@ const FORTRAN: Pattern = r"pgf90|pgfortran|nvfortran|pgacclnk|-Mcuda";
 pub const MIXED_TOOLKITS: Rule = Rule {
     id: "mixed-toolkits",
     title: "parts of different CUDA releases are mixed",
+    cases: &[Case {
+        pattern: r"\.ptx, line \d+; error ?: Call has wrong number of parameters",
+        is_certain: false,
+        cause: "nvcc compiled against the headers of another CUDA release, whose built-in functions differ.",
+        advice: &[(
+            "see which nvcc comes first on PATH, and which toolkits there are",
+            "cuda-hdrfix doctor",
+        )],
+    }],
     patterns: &[
         NEWER_INPUT,
         OTHER_ABI,

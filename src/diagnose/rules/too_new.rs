@@ -46,12 +46,23 @@ const REMOVED: [(&str, Release); 4] = [
 pub const TOOLKIT_TOO_NEW: Rule = Rule {
     id: "toolkit-too-new",
     title: "the project is not ready for this CUDA",
-    cases: &[Case {
-        pattern: r"(CUDA_FORCE_API_VERSION|THRUST_(?:DEVICE|HOST)_BACKEND|CUDA Dynamic Parallelism 1) is no longer supported",
-        is_certain: true,
-        cause: "the project asks for {}, which this CUDA no longer has.",
-        advice: &[("update the project, or build with an earlier CUDA", "")],
-    }],
+    cases: &[
+        Case {
+            pattern: r"identifier (u?int_as_float|float_as_u?int|float2u?int|u?int2float|u?mul24|mul(?:64)?hi|byte_perm) is undefined",
+            is_certain: false,
+            cause: "CUDA 12.0 removed {}.",
+            advice: &[(
+                "use the function that has two underscores before that name, or build with CUDA 11",
+                "",
+            )],
+        },
+        Case {
+            pattern: r"(CUDA_FORCE_API_VERSION|THRUST_(?:DEVICE|HOST)_BACKEND|CUDA Dynamic Parallelism 1) is no longer supported",
+            is_certain: true,
+            cause: "the project asks for {}, which this CUDA no longer has.",
+            advice: &[("update the project, or build with an earlier CUDA", "")],
+        },
+    ],
     patterns: &[
         NO_MEMBER,
         NOT_IN_NAMESPACE,

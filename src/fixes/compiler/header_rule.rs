@@ -3,7 +3,7 @@
 use super::rule::{UNSUPPORTED_HOST_COMPILER, obtain, place};
 use crate::diagnose::remedies::{another_toolkit, append_flags, fix};
 use crate::diagnose::situation::MENTIONS_NVCC;
-use crate::diagnose::{Clues, Hit, Pattern, Rule, evidence};
+use crate::diagnose::{Case, Clues, Hit, Pattern, Rule, evidence};
 use crate::model::{Advice, Finding, Release, Symptom};
 
 /// Errors of nvcc's front end in libstdc++ that no program can cause. The group is the rest of the path.
@@ -46,6 +46,15 @@ const OF_GCC_11: Pattern =
 const OF_GCC_12: Pattern = r"identifier _*(builtin_dynamic_object_size) is undefined|cast\.h[:\d]+ error: expected template-name before < token";
 
 pub const UNPARSED_HEADERS: Rule = Rule {
+    cases: &[Case {
+        pattern: r"/cuda/std/[\w./]+[:\d]+ error: use of built-in trait _*(remove_reference)",
+        is_certain: false,
+        cause: "CUDA's own library uses the builtin __{} in a way that this gcc refuses.",
+        advice: &[(
+            "have the library do without that builtin",
+            r#"export NVCC_APPEND_FLAGS="$NVCC_APPEND_FLAGS -D_LIBCUDACXX_USE_REMOVE_REFERENCE_T_FALLBACK""#,
+        )],
+    }],
     patterns: &[
         REWRITTEN,
         NEWER_SYNTAX,
