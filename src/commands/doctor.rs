@@ -5,7 +5,8 @@ use super::command_line::Commands;
 use crate::diagnose::{self, remedies};
 use crate::fixes::{self, advice};
 use crate::model::{
-    Advice, Error, Evidence, Finding, Proof, Result, Setup, Status, Symptom, Toolkit, Verdict,
+    Advice, Error, Evidence, Finding, Proof, Result, Setup, Status, Symptom, Toolkit, Unreached,
+    Verdict,
 };
 use crate::pipeline::Job;
 
@@ -119,7 +120,16 @@ pub(super) fn examine(
             .map(|commands| commands.to_reach(unreached))
             .unwrap_or_default()
     };
-    let certain = setup.unreached.iter().filter(|kind| kind.is_foreseen());
+    // A compiler within the limit most likely fails for a reason that has been found already.
+    let is_explained = !findings.is_empty();
+    let is_news = |kind: &&Unreached| {
+        !is_explained || !matches!(kind, Unreached::Naming(named) if !named[0].is_past_limit())
+    };
+    let certain = setup
+        .unreached
+        .iter()
+        .filter(|kind| kind.is_foreseen())
+        .filter(is_news);
     findings.extend(certain.map(|kind| advice::finding(kind, cure(std::slice::from_ref(kind)))));
     findings.extend(
         survey

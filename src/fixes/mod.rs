@@ -23,10 +23,11 @@ pub use compiler::{advice, route, route_with, whole_build};
 pub use mend::mended;
 pub use record::{Record, as_planned};
 
-pub const FIXES: [&Fix; 6] = [
+pub const FIXES: [&Fix; 7] = [
     &noexcept::FIX,
     &compiler::default::FIX,
     &compiler::bridge::FIX,
+    &compiler::debian::FIX,
     &libc_types::FIX,
     &intrinsics::FIX,
     &link_names::FIX,

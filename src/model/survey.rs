@@ -47,6 +47,8 @@ pub struct Layout {
     pub cannot_link: bool,
     /// From the prefix: the program that `bin/nvcc` starts, where that lies elsewhere, as Debian's does.
     pub real_nvcc: Option<PathBuf>,
+    /// From the prefix: where Debian's package has a `gcc` script that looks for a supported compiler.
+    pub gcc_wrapper_folder: Option<PathBuf>,
     pub gcc_limit: Option<u32>,
     pub clang_limit: Option<u32>,
     /// Some packages delete the `#error` behind the limit.

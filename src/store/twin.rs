@@ -239,8 +239,14 @@ fn wrapper(
             .into_owned()
     };
     let [first, last] = flags.map(|words| quoted(&words.join(" ".as_ref())));
+    // As Debian's own launcher does, since that decides which `gcc` nvcc asks first.
+    let own_path = real_nvcc
+        .and_then(|nvcc| nvcc.parent())
+        .map(|home| [b"PATH=", &*quoted(folder.join(home).as_ref()), b":$PATH\n"].concat());
     let script = [
-        format!("#!/bin/sh\nexport {VARIABLE}=").into_bytes(),
+        b"#!/bin/sh\n".into(),
+        own_path.unwrap_or_default(),
+        format!("export {VARIABLE}=").into_bytes(),
         first,
         format!("\" ${{{VARIABLE}:-}}\" {APPENDED}=\"${{{APPENDED}:-}} \"").into_bytes(),
         last,

@@ -193,7 +193,11 @@ fn debians_own_package_is_fixed_with_or_without_an_older_gcc() {
         copy(&project("testdata/builders"), &root.path().join("work"));
         let run = |commands: &str| inside(root.path(), &format!("cd /work; {commands}"));
         if !has_older_gcc {
-            run("rm /usr/bin/*-13; cuda-hdrfix fix").exits(2).says(FLAG);
+            run("cuda-hdrfix check").exits(0);
+            run("rm /usr/bin/*-13; cuda-hdrfix check")
+                .exits(1)
+                .says("finds no supported g++");
+            run("cuda-hdrfix fix").exits(2).says(FLAG);
         }
         run(&format!("cuda-hdrfix fix {FLAG}; cuda-hdrfix check")).exits(0);
         let cmake = if has_older_gcc {
@@ -204,11 +208,12 @@ fn debians_own_package_is_fixed_with_or_without_an_older_gcc() {
         for build in [
             format!("{cmake} -S native -B b; {cmake} --build b; b/app"),
             "nvcc -ccbin /usr/bin/g++ kernel.cu main.cpp; ./a.out".to_owned(),
+            "nvcc kernel.cu main.cpp; ./a.out".to_owned(),
         ] {
             run(&build).exits(0).says(RIGHT_VALUES);
         }
         let link = run(
-            "cuda-hdrfix revert -q >&2; readlink /usr/lib/nvidia-cuda-toolkit/bin/nvcc.profile",
+            "cuda-hdrfix revert -q >&2; find /usr/lib/nvidia-cuda-toolkit -name '*-6'; readlink /usr/lib/nvidia-cuda-toolkit/bin/nvcc.profile",
         )
         .exits(0);
         assert_eq!(link.stdout, "/etc/nvcc.profile\n");

@@ -312,7 +312,7 @@ fn a_fault_among_added_files_leaves_what_apply_completes_and_revert_undoes() {
                 // A profile must never name a spec file that is not there.
                 let names_specs = text(&bench.cuda.join("bin/nvcc.profile")).contains("specs");
                 assert!(
-                    !names_specs || bench.cuda.join("bin/nvcc.hdrfix/specs").exists(),
+                    !names_specs || bench.cuda.join("bin/nvcc.hdrfix/bridge.specs").exists(),
                     "{verb} {injection}"
                 );
                 bench.tool("2.43", next).exits(0);

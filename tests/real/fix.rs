@@ -58,7 +58,7 @@ fn fixes(ran: &Ran) -> Vec<String> {
 #[test]
 fn a_supported_compiler_becomes_the_default_and_revert_removes_all() {
     let cases = [
-        ("12.4", 13, &["noexcept", "host-compiler"]),
+        ("12.4", 13, &["noexcept", "host-compiler", "intrinsics"][..]),
         ("12.9", 14, &["noexcept", "host-compiler"]),
     ];
     for (release, other, expected) in sampled(cases, 2) {

@@ -29,6 +29,10 @@ fn device_code(bench: &Bench, glibc: &str) -> [Vec<u8>; 2] {
 /// `clashes` is how many functions nvcc rejects on each of `GLIBCS`.
 fn prove(release: &str, clashes: [usize; 3]) {
     let bench = Bench::new(release);
+    // Otherwise `check` fails on the toolkits from wheels for that reason too.
+    if bench.cuda.join("lib/libcudart_static.a").exists() && !bench.cuda.join("lib64").exists() {
+        std::os::unix::fs::symlink("lib", bench.cuda.join("lib64")).unwrap();
+    }
     let (original, pristine_code) = (bench.headers(), device_code(&bench, "2.36"));
     for (glibc, count) in GLIBCS.into_iter().zip(clashes) {
         let ran = bench

@@ -16,7 +16,7 @@ fn verify_follows_real_nvcc() {
         assert!(!passed("check --verify", 1));
         assert!(passed("apply --dry-run --verify", 0));
         assert_eq!(bench.headers(), original);
-        assert!(passed("apply --verify", 0));
+        assert!(passed("apply --verify --with link-names", 0));
         assert!(passed("check --verify", 0));
     }
 }

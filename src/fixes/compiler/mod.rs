@@ -2,6 +2,7 @@
 
 pub mod advice;
 pub mod bridge;
+pub mod debian;
 pub mod default;
 pub mod header_rule;
 pub mod route;

@@ -136,8 +136,20 @@ fn bridged(facts: &CompilerFacts, kept: &Route, terms: Terms) -> Option<Route> {
             compiler: Some(default.clone()),
             ..Route::default()
         },
-        // Debian's own `gcc` for nvcc refuses to run a compiler that is too new.
-        (false, None) => as_substitute(system_compiler(facts)?, facts, terms),
+        // Debian's own `gcc` for nvcc refuses a compiler that is too new, so that one must be named.
+        (false, None) => {
+            let system = system_compiler(facts)?;
+            let choice = Choice {
+                program: system.chosen.program.clone(),
+                substitute: None,
+            };
+            Route {
+                choice: Some(choice).filter(|_| !terms.owns_build),
+                compiler: Some(system.clone()),
+                is_whole_build: terms.owns_build,
+                ..Route::default()
+            }
+        }
     };
     let is_changed = !facts.is_bridged
         || route.choice != kept.choice

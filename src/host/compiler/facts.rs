@@ -78,6 +78,7 @@ pub fn gather(
             .and_then(|release| python::pytorch_gcc_limit(root, release));
     }
     if may_build
+        || facts.default.is_none()
         || facts
             .default
             .iter()

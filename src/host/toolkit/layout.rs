@@ -13,6 +13,8 @@ use crate::model::{Entry, Family, Layout, Toolkit, Tree};
 pub const OWN_FOLDER: &str = "nvcc.hdrfix";
 /// The line by which a file there is known, even after an upgrade has erased the stamps.
 pub const OWN_MARK: &str = "# Added by cuda-hdrfix, which also replaces and removes this file.\n";
+/// The oldest compiler that the `gcc` script of Debian's package looks for.
+pub const LAST_RESORTS: [&str; 2] = ["gcc-6", "g++-6"];
 
 /// `recorded` are the additions that the toolkit's stamp names. Those that are as recorded are returned.
 pub fn survey(
@@ -49,6 +51,20 @@ pub fn survey(
             .flat_map(|folder| marked_files(root, prefix, folder)),
     );
 
+    let beside_nvcc = home
+        .iter()
+        .flat_map(|home| LAST_RESORTS.map(|name| home.join(name)));
+    added.extend(beside_nvcc.filter_map(|name| marked(root, prefix, name)));
+    let has_gcc_wrapper = |home: &&Path| {
+        let script = root.read_start(&prefix.join(home).join("gcc"), 1 << 16);
+        let is_free = |name| {
+            added.contains_key(&home.join(name))
+                || root.resolve(&prefix.join(home).join(name)).is_err()
+        };
+        script.is_ok_and(|script| memchr::memmem::find(&script, b"g++-6 --version").is_some())
+            && LAST_RESORTS.into_iter().all(is_free)
+    };
+
     let words = |name| {
         shlex::bytes::split(profile.get(name).unwrap_or_default().as_bytes()).unwrap_or_default()
     };
@@ -82,6 +98,7 @@ pub fn survey(
         real_nvcc: home
             .filter(|home| *home != Path::new("bin"))
             .map(|home| home.join("nvcc")),
+        gcc_wrapper_folder: home.filter(has_gcc_wrapper).map(Into::into),
         own_folder,
         link_names,
         gcc_limit: gcc.map(|(limit, _)| limit),
@@ -93,22 +110,22 @@ pub fn survey(
 
 /// Those that fixes have added to `folder`, by their path from `prefix`.
 pub fn marked_files(root: &Root, prefix: &Path, folder: &Path) -> Tree {
-    let marked = |path: PathBuf| {
-        let name = folder.join(
-            path.file_name()
-                .filter(|name| !name.as_bytes().starts_with(b"."))?,
-        );
-        let bytes = root
-            .read(&path)
-            .ok()
-            .filter(|_| root.resolve_folder_of(&path).as_ref() == Some(&path))?;
-        memchr::memmem::find(&bytes, OWN_MARK.as_bytes())?;
-        Some((name, Entry::File(bytes)))
-    };
-    root.matching(&prefix.join(folder), "*")
-        .into_iter()
-        .filter_map(marked)
+    let files = root.matching(&prefix.join(folder), "*");
+    let names = files.iter().filter_map(|path| path.file_name());
+    names
+        .filter(|name| !name.as_bytes().starts_with(b"."))
+        .filter_map(|name| marked(root, prefix, folder.join(name)))
         .collect()
+}
+
+fn marked(root: &Root, prefix: &Path, name: PathBuf) -> Option<(PathBuf, Entry)> {
+    let path = prefix.join(&name);
+    let bytes = root
+        .read(&path)
+        .ok()
+        .filter(|_| root.resolve_folder_of(&path).as_ref() == Some(&path))?;
+    memchr::memmem::find(&bytes, OWN_MARK.as_bytes())?;
+    Some((name, Entry::File(bytes)))
 }
 
 /// A wheel cannot hold links, so it has `lib/libcudart.so.13` but no `libcudart.so` and no `lib64`.

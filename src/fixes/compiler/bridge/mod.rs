@@ -136,6 +136,7 @@ fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
         Edit::Add(folder.join(SPECS), specs),
         Edit::Add(folder.join(WRAPPER), wrapper),
         Edit::Setting(Setting::SpecFile(folder.join(SPECS))),
+        Edit::Also(&super::debian::FIX),
     ];
     // From that release on, a supported gcc's libstdc++ does not compile as C++11 either.
     if limit < 14 {

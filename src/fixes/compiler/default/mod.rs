@@ -77,6 +77,7 @@ fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
     let mut edits = vec![
         Edit::Add(folder.join(C_DRIVER), driver.clone()),
         Edit::Section(HOST_CONFIG, note),
+        Edit::Also(&super::debian::FIX),
     ];
     edits.extend(super::front_ends(folder)?);
     // CMake caches the path of the g++ that nvcc links with, so none is added or removed needlessly.
