@@ -114,6 +114,7 @@ fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
     let parts = [
         include_str!("intrinsics.sh"),
         include_str!("layouts.sh"),
+        include_str!("stdint.sh"),
         include_str!("wrapper.sh"),
     ];
     let wrapper = text::script(&parts, &variables)?;

@@ -22,5 +22,6 @@ if [ -z "$only_preprocesses" ]; then
 fi
 "$@" || exit
 case " $* " in *" -D __CUDACC__ "* | *" -D__CUDACC__ "*) [ -f "$output" ] || exit 0 ;; *) exit 0 ;; esac
+if lacks_stdint "$output"; then "$@" -w -include cstdint || exit; fi
 hide_intrinsics "$output"
 [ -z "${rewrites?}" ] || sed -i "$rewrites" "$output"
