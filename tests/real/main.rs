@@ -20,6 +20,7 @@ mod overlay;
 mod pairings;
 mod patches;
 mod provoking;
+mod pytorch;
 mod released;
 mod substitute;
 #[path = "../support/mod.rs"]
