@@ -191,12 +191,14 @@ fn main() {
     explain_large_logs(tool, work);
     scan_a_million_files(tool, &real);
     let test_builds = fix_with_the_bridge(tool, work);
+    let added = substitute(tool, work);
     let [searching, check, _, nvcc, _, _, large] = cases.each_ref().map(Case::median);
     println!(
         "\ncheck is {:.0} times faster than nvcc; ten times the headers take {:.1} times as long",
         nvcc / check,
         large / check
     );
+    println!("a substitute adds {:.1}% to a small compile", added * 100.0);
     println!("the search adds {:.1} ms", searching - check);
     println!("fix costs {test_builds:.1} of its own test builds");
     refuse_bad_headers(tool, &real);
@@ -216,7 +218,10 @@ fn fix_with_the_bridge(tool: &str, work: &Path) -> f64 {
     let build = command(
         twin.join("bin/nvcc"),
         "-o",
-        &[&work.join("program"), &project("src/host/program.cu")],
+        &[
+            &work.join("program"),
+            &project("src/host/process/program.cu"),
+        ],
     );
     let mut cases = [
         Case::new("`cuda-hdrfix fix`, bridging to gcc 16", fix, 0),
@@ -227,6 +232,59 @@ fn fix_with_the_bridge(tool: &str, work: &Path) -> f64 {
     }
     cases.iter_mut().for_each(Case::print_row);
     cases[0].median() / cases[1].median()
+}
+
+/// What its scripts add, beside naming the same compiler with `-ccbin`.
+fn substitute(tool: &str, work: &Path) -> f64 {
+    let (twin, path, cuda) = (
+        work.join("older"),
+        work.join("path"),
+        project("target/real/cuda/12.8"),
+    );
+    std::fs::create_dir(&path).unwrap();
+    for (major, suffix) in [(15, ""), (14, "-14")] {
+        for name in ["gcc", "g++"] {
+            let program = project(&format!(
+                "target/real/gcc/{major}/bin/x86_64-conda-linux-gnu-{name}"
+            ));
+            std::os::unix::fs::symlink(program, path.join(format!("{name}{suffix}"))).unwrap();
+        }
+    }
+    let on_path = |mut command: Command| {
+        command.env("PATH", format!("{}:/usr/bin", path.display()));
+        command
+    };
+    on_path(command(
+        tool,
+        "fix --into",
+        &[&twin, "--cuda".as_ref(), &cuda],
+    ))
+    .exits(0)
+    .says("host-compiler");
+    let compile = |toolkit: &Path, options| {
+        on_path(command(
+            toolkit.join("bin/nvcc"),
+            options,
+            &[&work.join("k.cu")],
+        ))
+    };
+    let mut cases = [
+        Case::new(
+            "an empty kernel, through a substitute",
+            compile(&twin, "-c -o /dev/null"),
+            0,
+        ),
+        Case::new(
+            "the same with `-ccbin`",
+            compile(&cuda, "-ccbin g++-14 -c -o /dev/null"),
+            0,
+        ),
+    ];
+    for _ in 0..ROUNDS {
+        cases.iter_mut().for_each(Case::time);
+    }
+    cases.iter_mut().for_each(Case::print_row);
+    cases[0].median() / cases[1].median() - 1.0
 }
 
 fn scan_a_million_files(tool: &str, root: &Path) {
