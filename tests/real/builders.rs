@@ -56,7 +56,10 @@ fn the_bridge_reaches_every_build_with_or_without_an_older_gcc() {
         let debian = Debian::new(has_older_gcc, 0);
         let ran = debian.run(&format!("cuda-hdrfix fix {FLAG}")).exits(0);
         assert!(!ran.output().contains("not reached"));
-        run_each(&debian, builds().into_iter(), r#"sh -c "$BUILD""#);
+        // The first eight have each builder once.
+        let builds = builds().into_iter();
+        let selected = builds.clone().take(8).chain(sampled(builds, 99).skip(8));
+        run_each(&debian, selected, r#"sh -c "$BUILD""#);
     }
 }
 
@@ -187,7 +190,7 @@ fn a_cmake_folder_outlives_revert() {
 
 #[test]
 fn debians_own_package_is_fixed_with_or_without_an_older_gcc() {
-    for has_older_gcc in [true, false] {
+    for has_older_gcc in sampled([false, true], 2) {
         let root = debian_with_its_own_cuda();
         link_tree(&cache("builders"), &root.path().join("opt/new"));
         copy(&project("testdata/builders"), &root.path().join("work"));

@@ -54,7 +54,10 @@ fn the_header_clash_from_nvcc_and_cmake() {
 fn an_incomplete_edit_from_each_compiler() {
     let externs = r"s/^(extern .* (sin|cos)pif?\((double|float) x\));/\1 noexcept;/";
     let overload = r"s/^(.* float sinpi\(const float a\));/\1 noexcept;/";
-    for (line, compiler) in [(externs, "g++"), (externs, "clang++"), (overload, "g++")] {
+    for (line, compiler) in sampled(
+        [(externs, "g++"), (externs, "clang++"), (overload, "g++")],
+        3,
+    ) {
         let bench = Bench::new("12.8");
         sed(&bench.crt.join(H), &[line.to_owned()]);
         let build = format!("nvcc -ccbin 2.36/{compiler} -c k.cu");
@@ -330,7 +333,7 @@ fn types_that_an_old_toolkit_does_not_know() {
 
 #[test]
 fn doctor_on_real_toolkits() {
-    for release in ["12.0", "13.0"] {
+    for release in sampled(["13.0", "12.0"], 2) {
         let bench = Bench::new(release);
         if release == "13.0" {
             let doctor = bench.shell("cuda-hdrfix doctor --json").exits(1);
@@ -354,10 +357,13 @@ fn doctor_on_real_toolkits() {
     }
     let bench = two_files();
     let other = cache("cuda/13.2");
-    for variables in [
-        format!("CUDA_HOME={}", other.display()),
-        format!("LIBRARY_PATH={}/lib", other.display()),
-    ] {
+    for variables in sampled(
+        [
+            format!("CUDA_HOME={}", other.display()),
+            format!("LIBRARY_PATH={}/lib", other.display()),
+        ],
+        2,
+    ) {
         let ran = bench
             .shell(&format!("{variables} cuda-hdrfix doctor --json"))
             .exits(1);

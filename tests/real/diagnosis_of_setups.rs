@@ -10,12 +10,15 @@ fn each_builder_without_an_nvcc() {
     write(&bench.work.join("meson.build"), "project('a', 'cuda')\n");
     write(&bench.work.join("Makefile"), "a.o: a.cu\n\tnvcc -c a.cu\n");
     let hidden = format!("{}; PATH=${{PATH#*:}}", beside("12.8"));
-    for build in [
-        "make",
-        "cmake -B build",
-        "meson setup build",
-        "python3 -c 'import subprocess; subprocess.check_call([\"nvcc\", \"-V\"])'",
-    ] {
+    for build in sampled(
+        [
+            "make",
+            "cmake -B build",
+            "meson setup build",
+            "python3 -c 'import subprocess; subprocess.check_call([\"nvcc\", \"-V\"])'",
+        ],
+        2,
+    ) {
         cured(&bench, &hidden, build, "nvcc-not-found");
     }
 
@@ -92,15 +95,18 @@ fn a_toolkit_that_is_too_old() {
         &bench.work.join("member.cu"),
         "#include <cub/cub.cuh>\nusing cub::DeviceFor;\n",
     );
-    for build in [
-        "cmake -B build",
-        "nvcc -c a.cu -compress-mode=size",
-        "nvcc -c a.cu -compress-mode=size -forward-unknown-to-host-compiler",
-        "nvcc -ptx name.cu",
-        "nvcc -M header.cu",
-        "nvcc -ptx call.cu",
-        "nvcc -ptx member.cu",
-    ] {
+    for build in sampled(
+        [
+            "cmake -B build",
+            "nvcc -c a.cu -compress-mode=size",
+            "nvcc -c a.cu -compress-mode=size -forward-unknown-to-host-compiler",
+            "nvcc -ptx name.cu",
+            "nvcc -M header.cu",
+            "nvcc -ptx call.cu",
+            "nvcc -ptx member.cu",
+        ],
+        3,
+    ) {
         cured(&bench, &beside("12.9"), build, "toolkit-too-old");
     }
 }

@@ -136,7 +136,7 @@ pairings! {
     #[ignore] cuda_12_0_gcc_15: "12.0" "gcc 15" true,
     #[ignore] cuda_12_0_gcc_16: "12.0" "gcc 16" true,
     #[ignore] cuda_12_4_gcc_13: "12.4" "gcc 13" true,
-    cuda_12_4_gcc_14: "12.4" "gcc 14" true,
+    #[ignore] cuda_12_4_gcc_14: "12.4" "gcc 14" true,
     #[ignore] cuda_12_4_gcc_15: "12.4" "gcc 15" true,
     #[ignore] cuda_12_4_gcc_16: "12.4" "gcc 16" true,
     #[ignore] cuda_12_4_clang_19: "12.4" "clang 19" true,

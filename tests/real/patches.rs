@@ -143,7 +143,7 @@ fn a_patch_for_an_older_glibc_is_not_called_enough() {
 #[test]
 fn the_readmes_commands_mend_each_release() {
     let commands = crate::docs::commands("README.md", "cuda-hdrfix ");
-    for release in sampled(["12.4", "12.0", "13.0", "12.8"], 2) {
+    for release in sampled(["12.4", "12.0", "13.0", "12.8"], 4) {
         let bench = Bench::new(release);
         let (original, host) = (bench.headers(), bench.work.join("2.43"));
         let run =
