@@ -52,7 +52,8 @@ const RULES: &[&str] = &[
 ];
 
 /// Where no macro helps, sed edits the preprocessed text, up to the release that needs none.
-const REWRITES: [(&str, Release); 4] = [
+const REWRITES: [(&str, Release); 5] = [
+    (include_str!("rules/map_key.sed"), Release::new(12, 0)),
     (include_str!("rules/hash_key.sed"), Release::new(12, 0)),
     (include_str!("rules/bound_member.sed"), Release::new(12, 0)),
     (include_str!("rules/static_call.sed"), Release::new(12, 6)),
