@@ -45,6 +45,22 @@ fn prove(release: &str, compiler: &str, has_cxx20: bool) {
     assert!(!column(&fix.toolkit()["fixes"], "fix").contains(&"host-compiler".to_owned()));
     assert_eq!(!fix.stderr.contains("not C++20"), has_cxx20);
 
+    let newest_supported = match (compiler.starts_with("gcc"), release) {
+        (true, _) => format!("gcc {}", bench.gcc_limit()),
+        (false, "12.4") => "clang 17".to_owned(),
+        (false, _) => "clang 19".to_owned(),
+    };
+    let newest_supported = bench.compiler(&newest_supported, "2.41");
+    // With any clang, a supported one too, this nvcc gives a tuple's empty member a place of its own.
+    let flawed_facts = (newest_supported.ends_with("clang-17-on-2.41")).then(|| {
+        bench
+            .shell_with(&newest_supported, "nvcc -ptx main.cu")
+            .exits(0);
+        let ptx = ptx();
+        let (_, rest) = ptx.split_once("device_facts = ").unwrap();
+        rest.split(';').next().unwrap().to_owned()
+    });
+
     let build =
         format!("g++ -c plain.cpp; nvcc {QUIET} --keep main.cu plain.o -o program; ./program");
     let ran = bench.shell_with(&on_41, &build).exits(0);
@@ -54,6 +70,7 @@ fn prove(release: &str, compiler: &str, has_cxx20: bool) {
         ("a long enough string 42 thrown across\n", "")
     );
     // The program has compared the host pass with plain g++. These compare the device pass.
+    let facts = flawed_facts.as_deref().unwrap_or(facts);
     assert!(
         ptx().contains(&format!("device_facts = {facts};")),
         "{facts}"
@@ -91,21 +108,10 @@ fn prove(release: &str, compiler: &str, has_cxx20: bool) {
         assert_eq!(ran.output(), "", "{dialect}");
     }
     if fix.stderr.contains("does not support") {
-        let supported = match compiler.starts_with("gcc") {
-            true => bench.compiler(&format!("gcc {}", bench.gcc_limit()), "2.41"),
-            false => bench.compiler(
-                if release == "12.4" {
-                    "clang 17"
-                } else {
-                    "clang 19"
-                },
-                "2.41",
-            ),
-        };
         for dialect in dialects()
             .chain((bench.gcc_limit() < 14 && compiler.starts_with("gcc")).then_some("-std=c++11"))
         {
-            layouts::compare(&bench, &supported, &on_41, dialect);
+            layouts::compare(&bench, &newest_supported, &on_41, dialect);
         }
     }
     if let Some(folder) = std::env::var_os("KEEP_PROGRAMS") {
