@@ -19,7 +19,7 @@ const ADDED_EARLIER: [(&str, Release); 8] = [
         Release::new(10, 0),
     ),
     (
-        "cudaStreamCaptureMode cudaStreamGetCaptureInfo cublasLt.h",
+        "cudaStreamCaptureMode cudaStreamGetCaptureInfo cublasLt.h cusparseSpMatDescr_t cusparseDnMatDescr_t",
         Release::new(10, 1),
     ),
     (
@@ -28,7 +28,7 @@ const ADDED_EARLIER: [(&str, Release); 8] = [
         Release::new(11, 0),
     ),
     (
-        "cudaHostRegisterReadOnly cudaEventWaitDefault cudaEventRecordWithFlags cudaGraphUpload",
+        "cudaHostRegisterReadOnly cudaEventWaitDefault cudaEventRecordWithFlags cudaGraphUpload cuda/pipeline",
         Release::new(11, 1),
     ),
     (

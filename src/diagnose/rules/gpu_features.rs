@@ -29,7 +29,7 @@ const OWN_ATOMIC_ADD: Pattern = r"function atomicAdd\(double \*, double\) has al
 const NO_CODE_FOR_GPU: Pattern = r"no kernel image is available for execution|cudaErrorNoKernelImageForDevice|CUDA_ERROR_NO_BINARY_FOR_GPU|is not compatible with the current PyTorch installation";
 /// What the runtime says of such a program's first kernel or variable, and a project's own words for it.
 const PERHAPS_NO_CODE: Pattern = concat!(
-    r"invalid device (?:function|symbol)|has no device code compatible with CUDA arch",
+    r"invalid device (?:function|symbol)|invalid texture reference|CUDA [Ee]rror:? 209\b|has no device code compatible with CUDA arch",
     r"|(?:compiled|built) without support for (?:the current|this|your) GPU",
 );
 

@@ -3,6 +3,7 @@
 mod architecture;
 mod components;
 mod cpu_pytorch;
+mod cudnn;
 mod device_code;
 mod driver;
 mod fortran;
@@ -41,6 +42,7 @@ pub const RULES: &[&Rule] = &[
     &too_old::TOOLKIT_TOO_OLD,
     &too_new::TOOLKIT_TOO_NEW,
     &headers::MISSING_CUDA_HEADER,
+    &cudnn::OTHER_CUDNN,
     &options::BAD_NVCC_OPTION,
     &pytorch::PYTORCH_TOO_NEW,
     &language::NOT_COMPILED_BY_NVCC,

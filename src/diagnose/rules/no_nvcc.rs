@@ -12,7 +12,7 @@ use crate::text::quote;
 const CANNOT_START: Pattern = concat!(
     r"nvcc:? ?: (?:[Cc]ommand not found|not found|No such file or directory|executable file not found|未找到命令)",
     r"|command not found: nvcc|Command nvcc not found|Unknown command: nvcc",
-    r"|No such file or directory: [^\x20]*nvcc\b|Permission denied: nvcc\b",
+    r"|No such file or directory: [^\x20]*nvcc\b|Permission denied: nvcc\b|execvp: nvcc:|command /[^\x20:]*:/[^\x20]*/bin/nvcc failed",
     r"|[Ff]ailed to (?:execute|run|spawn|find tool\.?)(?: Is)? nvcc\b|nvcc failed\. Ensure that you have CUDA",
 );
 /// From build systems, which then stop.

@@ -7,7 +7,7 @@ pub const PYTORCH_TOO_NEW: Rule = Rule {
     title: "the extension is not ready for this PyTorch",
     cases: &[
         Case {
-            pattern: r"fatal error:? (THC/\w+\.(?:h|cuh))|identifier (THC[A-Za-z]\w+|AT_CHECK) is undefined|error: (THC[A-Za-z]\w+|AT_CHECK) (?:was not declared|does not name)",
+            pattern: r"fatal error:? (THC?/\w+\.(?:h|cuh))|(THC?/\w+\.h): No such file|identifier (THC[A-Za-z]\w+|AT_CHECK) is undefined|error: (THC[A-Za-z]\w+|AT_CHECK) (?:was not declared|does not name)",
             is_certain: true,
             cause: "the extension uses {}, which PyTorch has removed.",
             advice: &[

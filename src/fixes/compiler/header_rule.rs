@@ -18,7 +18,7 @@ const NEWER_SYNTAX: Pattern = concat!(
 const MISREAD: Pattern = concat!(
     r"/(?:c\+\+/|g\+\+-v)([\w./+-]+)(?: ?\(\d+\)|[:\d]+): (?:internal compiler )?error(?: #[\w-]+)?: (?:",
     r"(constexpr is not valid here|identifier nullptr is undefined)",
-    r"|parameter packs not expanded|mismatched argument pack lengths|Segmentation fault",
+    r"|body of constexpr function static constexpr bool std::_TC|parameter packs not expanded|mismatched argument pack lengths|Segmentation fault",
     r"|argument list for class template std::pair is missing|_*is_\w+ is not a function or static data member",
     r"|cannot call member function [^;]{0,200}?_M_set_sharable|pack expansion does not make use|overloading two member functions|identifier _*(?:float128|ieee128) is undefined)",
 );
