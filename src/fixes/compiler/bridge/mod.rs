@@ -52,8 +52,12 @@ const RULES: &[&str] = &[
 ];
 
 /// Where no macro helps, sed edits the preprocessed text, up to the release that needs none.
-const REWRITES: [(&str, Release); 5] = [
+const REWRITES: [(&str, Release); 6] = [
     (include_str!("rules/map_key.sed"), Release::new(12, 0)),
+    (
+        include_str!("rules/optional_storage.sed"),
+        Release::new(12, 0),
+    ),
     (include_str!("rules/hash_key.sed"), Release::new(12, 0)),
     (include_str!("rules/bound_member.sed"), Release::new(12, 0)),
     (include_str!("rules/static_call.sed"), Release::new(12, 6)),
