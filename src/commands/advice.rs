@@ -231,14 +231,7 @@ impl Commands<'_> {
             .iter()
             .any(|kind| matches!(kind, Unreached::Naming(_)))
         {
-            let has_supported = route::usable(
-                facts,
-                Terms {
-                    owns_build: true,
-                    ..Terms::default()
-                },
-            )
-            .any(|route| route.is_whole_build);
+            let has_supported = route::has_whole_build(facts);
             ways.extend(can_bridge.then(|| {
                 advice::bridge("to reach every build, bridge nvcc to that compiler", self)
             }));

@@ -186,14 +186,7 @@ fn cure(
         ),
         None if is_named => {
             let mut cures = vec![advice::bridge("bridge nvcc to that compiler", &commands)];
-            let has_supported = route::usable(
-                facts,
-                Terms {
-                    owns_build: true,
-                    ..Terms::default()
-                },
-            )
-            .any(|route| route.is_whole_build);
+            let has_supported = route::has_whole_build(facts);
             let advice = "or, if the build names it without a path, give the whole build a supported compiler";
             cures.extend(has_supported.then(|| Advice::run(advice, commands.exec())));
             (

@@ -284,3 +284,12 @@ fn with_obstacle(route: Route, facts: &CompilerFacts, terms: Terms) -> Route {
         ..route
     }
 }
+
+/// Whether `exec` could give a whole build one supported compiler.
+pub fn has_whole_build(facts: &CompilerFacts) -> bool {
+    let terms = Terms {
+        owns_build: true,
+        ..Terms::default()
+    };
+    usable(facts, terms).any(|route| route.is_whole_build)
+}
