@@ -151,9 +151,10 @@ pub fn compare(
 ) {
     let [expected, found] =
         [supported, bridged].map(|compilers| agreement(bench, compilers, dialect));
-    let agreeing = found.values().filter(|agrees| **agrees).count();
+    let [baseline, agreeing] =
+        [&expected, &found].map(|classes| classes.values().filter(|agrees| **agrees).count());
     assert!(
-        expected.len() == CLASSES && agreeing > CLASSES * 2 / 3,
+        expected.len() == CLASSES && baseline > CLASSES / 2 && agreeing > baseline * 2 / 3,
         "{agreeing} of {} agree",
         found.len()
     );

@@ -51,7 +51,7 @@ fn prove(release: &str, compiler: &str, has_cxx20: bool) {
         (false, _) => "clang 19".to_owned(),
     };
     let newest_supported = bench.compiler(&newest_supported, "2.41");
-    // With any clang, a supported one too, this nvcc gives a tuple's empty member a place of its own.
+    // With any clang, a supported one too, this nvcc ignores [[no_unique_address]] in C++17.
     let flawed_facts = (newest_supported.ends_with("clang-17-on-2.41")).then(|| {
         bench
             .shell_with(&newest_supported, "nvcc -ptx main.cu")
