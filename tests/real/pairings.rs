@@ -51,15 +51,6 @@ fn prove(release: &str, compiler: &str, has_cxx20: bool) {
         (false, _) => "clang 19".to_owned(),
     };
     let newest_supported = bench.compiler(&newest_supported, "2.41");
-    // With any clang, a supported one too, this nvcc ignores [[no_unique_address]] in C++17.
-    let flawed_facts = (newest_supported.ends_with("clang-17-on-2.41")).then(|| {
-        bench
-            .shell_with(&newest_supported, "nvcc -ptx main.cu")
-            .exits(0);
-        let ptx = ptx();
-        let (_, rest) = ptx.split_once("device_facts = ").unwrap();
-        rest.split(';').next().unwrap().to_owned()
-    });
 
     let build =
         format!("g++ -c plain.cpp; nvcc {QUIET} --keep main.cu plain.o -o program; ./program");
@@ -70,7 +61,6 @@ fn prove(release: &str, compiler: &str, has_cxx20: bool) {
         ("a long enough string 42 thrown across\n", "")
     );
     // The program has compared the host pass with plain g++. These compare the device pass.
-    let facts = flawed_facts.as_deref().unwrap_or(facts);
     assert!(
         ptx().contains(&format!("device_facts = {facts};")),
         "{facts}"

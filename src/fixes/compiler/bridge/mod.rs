@@ -49,6 +49,7 @@ const RULES: &[&str] = &[
     include_str!("rules/bit_counts.h"),
     include_str!("rules/iterator_distance.h"),
     include_str!("rules/iterator_comparison.h"),
+    include_str!("rules/tuple.h"),
 ];
 
 /// Where no macro helps, sed edits the preprocessed text, up to the release that needs none.
