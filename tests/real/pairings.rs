@@ -91,7 +91,9 @@ fn prove(release: &str, compiler: &str, has_cxx20: bool) {
             .into_iter()
             .chain(has_cxx20.then_some("-std=c++20"))
     };
-    for dialect in dialects() {
+    for dialect in
+        dialects().chain((release == "13.3" && compiler == "gcc 16").then_some("-std=c++23"))
+    {
         let ran = bench
             .shell_with(&on_43, &format!("nvcc {QUIET} {dialect} -c headers.cu"))
             .exits(0);

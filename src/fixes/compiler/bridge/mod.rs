@@ -59,6 +59,7 @@ const REWRITES: [(&str, Release); 6] = [
         include_str!("rules/optional_storage.sed"),
         Release::new(12, 0),
     ),
+    (include_str!("rules/substr.sed"), Release::new(99, 0)),
     (include_str!("rules/hash_key.sed"), Release::new(12, 0)),
     (include_str!("rules/bound_member.sed"), Release::new(12, 0)),
     (include_str!("rules/static_call.sed"), Release::new(12, 6)),
