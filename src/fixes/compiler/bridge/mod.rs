@@ -50,10 +50,12 @@ const RULES: &[&str] = &[
     include_str!("rules/iterator_distance.h"),
     include_str!("rules/iterator_comparison.h"),
     include_str!("rules/tuple.h"),
+    include_str!("rules/tuple_constraints.h"),
+    include_str!("rules/nullability.h"),
 ];
 
 /// Where no macro helps, sed edits the preprocessed text, up to the release that needs none.
-const REWRITES: [(&str, Release); 6] = [
+const REWRITES: [(&str, Release); 7] = [
     (include_str!("rules/map_key.sed"), Release::new(12, 0)),
     (
         include_str!("rules/optional_storage.sed"),
