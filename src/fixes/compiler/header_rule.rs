@@ -132,6 +132,14 @@ fn in_headers(clues: &Clues) -> Option<Finding> {
     }
     // The test program of `fix` meets none of these, so it must be told which compiler to take.
     let mut fixes = Vec::new();
+    if intrinsics
+        .iter()
+        .any(|hit| hit.path_before.contains("/clang/"))
+    {
+        fixes.push(Advice::say(
+            "the bridge does not cover clang's intrinsics; move the code that needs them to a .cpp file, or use gcc",
+        ));
+    }
     let is_amx = |hit: &&Hit| hit.path_before.ends_with("amxtile");
     if !intrinsics.is_empty() && intrinsics.iter().all(is_amx) {
         fixes.push(fix(place.as_deref(), ""));
