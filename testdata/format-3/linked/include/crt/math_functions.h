@@ -2,9 +2,9 @@
 /* To undo: cuda-hdrfix revert */
 /* original sha256: c8a79613200af3909c119cf9fc7af11d31bbcf6bdf401a1494a37ee76806eab4 */
 /* added file: bin/nvcc.hdrfix/bridge.specs */
-/* added file: bin/nvcc.hdrfix/check-layouts */
+/* added file: bin/nvcc.hdrfix/gcc-wrapper */
 /* fix: newer-gcc */
-/* end of cuda-hdrfix stamp, whose sha256 is c7f7b19cb24ae00585f2673433ea80b98c68a45c2de76009709759cc7456ed86 */
+/* end of cuda-hdrfix stamp, whose sha256 is 11bf1a82bf617598e637840ec105f3dfefae188a1ed048f345abbbcc606f0624 */
 /* cuda-hdrfix stamp, format 1
  * Exception specifications were added to match the C library.
  * To undo: cuda-hdrfix revert

@@ -2,16 +2,16 @@
 /* To undo: cuda-hdrfix revert */
 /* original sha256: c8a79613200af3909c119cf9fc7af11d31bbcf6bdf401a1494a37ee76806eab4 */
 /* added file: bin/nvcc.hdrfix/bridge.specs */
-/* added file: bin/nvcc.hdrfix/check-layouts */
 /* added file: bin/nvcc.hdrfix/cicc */
 /* added file: bin/nvcc.hdrfix/cudafe++ */
 /* added file: bin/nvcc.hdrfix/gcc */
+/* added file: bin/nvcc.hdrfix/gcc-wrapper */
 /* added link: lib/libcudart.so -> libcudart.so.12 */
 /* added link: lib64 -> lib */
 /* fix: host-compiler */
 /* fix: link-names */
 /* fix: newer-gcc */
-/* end of cuda-hdrfix stamp, whose sha256 is 73d4601a9ad29bde9621d84dc3ffa836da639a0d3454de911e9c0490db86b1d5 */
+/* end of cuda-hdrfix stamp, whose sha256 is 0098f1fd457cd96ea4ed06fcdaca57182a8b3552086e701301427465280bf165 */
 /* cuda-hdrfix stamp, format 1
  * Exception specifications were added to match the C library.
  * To undo: cuda-hdrfix revert
