@@ -122,6 +122,10 @@ pub struct Done {
 }
 
 #[derive(Debug)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a run holds one for each toolkit"
+)]
 pub enum Outcome {
     /// The toolkit or the C library could not be read.
     Unread(Toolkit, Error),

@@ -82,7 +82,7 @@ impl<'a> Trial<'a> {
                 ),
                 role: Role::Reach(
                     left.extract_if(.., |named| is_same(named, first))
-                        .map(Clone::clone)
+                        .cloned()
                         .collect(),
                 ),
             });
