@@ -29,7 +29,8 @@ pub fn searcher_for(rules: &[&Rule]) -> io::Result<Searcher> {
         .iter()
         .flat_map(|rule| rule.patterns)
         .copied()
-        .chain(of_cases);
+        .chain(of_cases)
+        .chain(rules.iter().filter_map(|rule| rule.only_with));
     Searcher::new(
         patterns
             .chain(situation::patterns())

@@ -59,7 +59,8 @@ pub const HOST_COMPILER_TOO_OLD: Rule = Rule {
     id: "host-compiler-too-old",
     title: "the host compiler is too old for this code",
     patterns: &[NO_HEADER, TOO_OLD],
-    judge: |clues| Vec::from_iter(too_old(clues).filter(|_| clues.has(MENTIONS_NVCC))),
+    only_with: Some(MENTIONS_NVCC),
+    judge: |clues| Vec::from_iter(too_old(clues)),
     ..Rule::BLANK
 };
 
@@ -149,7 +150,8 @@ pub const OLD_DIALECT: Rule = Rule {
         "toolkit-too-old",
         "unsupported-host-compiler",
     ],
-    judge: |clues| Vec::from_iter(old_dialect(clues).filter(|_| clues.has(MENTIONS_NVCC))),
+    only_with: Some(MENTIONS_NVCC),
+    judge: |clues| Vec::from_iter(old_dialect(clues)),
     ..Rule::BLANK
 };
 

@@ -13,7 +13,8 @@ pub const OUT_OF_MEMORY: Rule = Rule {
     id: "out-of-memory",
     title: "the compiler ran out of memory",
     patterns: &[KILLED, REFUSED],
-    judge: |clues| Vec::from_iter(judge(clues).filter(|_| clues.has(MENTIONS_NVCC))),
+    only_with: Some(MENTIONS_NVCC),
+    judge: |clues| Vec::from_iter(judge(clues)),
     ..Rule::BLANK
 };
 

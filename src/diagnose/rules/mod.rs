@@ -27,6 +27,7 @@ mod size;
 mod too_new;
 mod too_old;
 
+use super::search::IN_CONTEXT;
 use super::{Clues, Hit, Pattern};
 use crate::model::{Advice, Evidence, Finding, Setup, Symptom, Verdict};
 
@@ -79,6 +80,8 @@ pub struct Rule {
     pub cases: &'static [Case],
     /// Every pattern that `judge` asks for.
     pub patterns: &'static [Pattern],
+    /// Where the evidence is no matter of CUDA by itself: what the log must hold too.
+    pub only_with: Option<Pattern>,
     /// The ids of more specific rules that explain the same evidence.
     pub yields_to: &'static [&'static str],
     pub judge: fn(&Clues) -> Vec<Finding>,
@@ -86,7 +89,7 @@ pub struct Rule {
     pub examine: Option<Examine>,
 }
 
-/// These words in a log mean this cause.
+/// These words in a log mean this cause. With `{in context}`, they must be an error's text.
 pub struct Case {
     pub pattern: Pattern,
     pub is_certain: bool,
@@ -104,14 +107,19 @@ impl Rule {
         symptom: Symptom::Other,
         cases: &[],
         patterns: &[],
+        only_with: None,
         yields_to: &[],
         judge: |_| Vec::new(),
         examine: None,
     };
 
     pub fn findings(&self, clues: &Clues) -> Vec<Finding> {
+        if self.only_with.is_some_and(|pattern| !clues.has(pattern)) {
+            return Vec::new();
+        }
         let of_case = |case: &Case| {
-            let hits = clues.hits(case.pattern);
+            let mut hits = clues.all(&[case.pattern]);
+            hits.retain(|hit| !case.pattern.ends_with(IN_CONTEXT) || hit.follows_error());
             let cause = case
                 .cause
                 .replace("{}", &listed(hits.iter().map(|hit| hit.filled(1))));
