@@ -45,7 +45,9 @@ const ADDED_EARLIER: [(&str, Release); 8] = [
         Release::new(11, 5),
     ),
 ];
-const REMOVED_EARLIER: [(&str, Release); 2] = [
+const REMOVED_EARLIER: [(&str, Release); 4] = [
+    ("math_functions.hpp", Release::new(9, 1)),
+    ("dynlink_nvcuvid.h dynlink_cuviddec.h", Release::new(10, 0)),
     (
         "CUFFT_COMPATIBILITY_ cufftSetCompatibilityMode",
         Release::new(10, 0),

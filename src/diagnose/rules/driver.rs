@@ -7,7 +7,7 @@ use crate::model::{Advice, Finding};
 use crate::text::quote;
 
 const DRIVER_REJECTS_PTX: Pattern = r"application ptx input, line \d+; \w+ ?: Unsupported \.version ([\d.]+); current version is ([\d.]*\d)";
-const DRIVER_REJECTS_RUNTIME: Pattern = r"driver version is insufficient for CUDA runtime version|cudaErrorInsufficientDriver|(PTX was compiled with an unsupported toolchain|NVIDIA driver on your system is too old|CUDA_ERROR_UNSUPPORTED_PTX_VERSION|cudaErrorUnsupportedPtxVersion|CUDA [Ee]rror:? 222\b)|Triton Error \[CUDA\]: device kernel image is invalid";
+const DRIVER_REJECTS_RUNTIME: Pattern = r"driver version is insufficient for CUDA runtime version|cudaErrorInsufficientDriver|(PTX was compiled with an unsupported toolchain|NVIDIA driver on your system is too old|CUDA_ERROR_UNSUPPORTED_PTX_VERSION|cudaErrorUnsupportedPtxVersion|CUDA [Ee]rror:? 222\b|unsatisfied condition: cuda>=|API call is not supported in the installed CUDA driver)|Triton Error \[CUDA\]: device kernel image is invalid";
 
 /// "application ptx input" is what a ptxas inside the driver or a library calls the code that it is handed.
 pub const DRIVER_TOO_OLD: Rule = Rule {
@@ -130,7 +130,7 @@ fn missing_library(clues: &Clues) -> Option<Finding> {
     let get_stubs = || package.install(&clues.machine, install.as_ref());
     let numbered = absent.iter().find(|hit| !hit.filled(2).is_empty());
     let (cause, mut fixes) = match (numbered, absent.is_empty()) {
-        (Some(hit), _) if !hit.after.starts_with(" file") => (
+        (Some(hit), _) if hit.evidence.text.contains("needed by") => (
             format!(
                 "a library needs lib{library}.so.1, which comes with the GPU driver, and this machine has none."
             ),

@@ -9,9 +9,11 @@ use crate::model::{Advice, Finding};
 const NEEDS_LATER_GPU: Pattern = concat!(
     r"requires \.target sm_(\d+)\w? or higher|only supported (?:for|on) sm_(\d+) and (?:up|above)",
     r"|requires compute capability 7\.0 or greater|only allowed for architecture compute_(\d+) or later",
-    r"|function atomicAdd matches the argument list argument types are: \((?:c10::)?(double|__half|half)",
+    r"|function atomicAdd matches the argument list argument types are: \((?:c10::)?(double|__half|half|_*nv_bfloat16)",
     r"|identifier __(h(?:fma|mul|add|sub|div|neg|abs|eq|ne|le|ge|lt|gt|max|min)2?|h2div|dp[24]a|nanosleep|(?:reduce|match)_\w+_sync) is undefined",
     r"|identifier (h2?(?:exp|log|sqrt|rsqrt|rcp)|atomic[A-Z]\w+_(?:block|system)) is undefined",
+    r"|identifier __(ldg|funnelshift_[lr]c?|[a-z0-9]*bfloat16\w*) is undefined|cooperative_groups has no member (labeled_partition)",
+    r"|only allowed on the compute_(\d+) architecture or above",
     r"|incomplete type (?:nvcuda::)?wmma::fragment<[^>]{0,100}?(bfloat16|tf32)",
     r"|must be a namespace name using namespace (nvcuda)|must be a class or namespace name (?:[\w:]+ )?(?:nvcuda::)?(wmma)::",
 );
@@ -29,7 +31,7 @@ const OWN_ATOMIC_ADD: Pattern = r"function atomicAdd\(double \*, double\) has al
 const NO_CODE_FOR_GPU: Pattern = r"no kernel image is available for execution|cudaErrorNoKernelImageForDevice|CUDA_ERROR_NO_BINARY_FOR_GPU|is not compatible with the current PyTorch installation";
 /// What the runtime says of such a program's first kernel or variable, and a project's own words for it.
 const PERHAPS_NO_CODE: Pattern = concat!(
-    r"invalid device (?:function|symbol)|invalid texture reference|CUDA [Ee]rror:? 209\b|has no device code compatible with CUDA arch",
+    r"invalid device (?:function|symbol)|CUDA [Ee]rror: named symbol not found|invalid texture reference|CUDA [Ee]rror:? 209\b|has no device code compatible with CUDA arch",
     r"|(?:compiled|built) without support for (?:the current|this|your) GPU",
 );
 
@@ -43,6 +45,37 @@ pub const GPU_LACKS_FEATURE: Rule = Rule {
             advice: &[(
                 "put that definition inside `#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 600`",
                 "",
+            )],
+        },
+        Case {
+            pattern: concat!(
+                r"matches these operands operand types are: (?:const )?_*half2? \S{1,2} (?:const )?_*half",
+                r"|more than one conversion function from (?:const )?_*half to a built-in type",
+                r"|no suitable (?:constructor exists to convert from \w+ to |conversion function from (?:const )?)_*half\b",
+            ),
+            is_certain: false,
+            cause: "the operators of __half are off: they need sm_53 or later, and PyTorch's builder turns them off with -D__CUDA_NO_HALF_OPERATORS__.",
+            advice: &[
+                (
+                    "leave out the earlier architectures; for capability 8.6 that is",
+                    "export CUDAARCHS=86 TORCH_CUDA_ARCH_LIST=8.6",
+                ),
+                (
+                    "in a PyTorch extension, add to nvcc's options",
+                    "-U__CUDA_NO_HALF_OPERATORS__ -U__CUDA_NO_HALF_CONVERSIONS__ -U__CUDA_NO_HALF2_OPERATORS__",
+                ),
+            ],
+        },
+        Case {
+            pattern: concat!(
+                r"only supports? (?:Turing|Volta|Ampere|Ada|Hopper)[\w, ]{0,30}? GPUs|(?:GPUs? with|[Rr]equires?|[Nn]eeds?) (?:a |CUDA )*compute capability (?:of )?(?:at least |>= ?)?\d",
+                r"|Triton only supports devices of CUDA Capability{in context}",
+            ),
+            is_certain: false,
+            cause: "the GPU is older than this program, or this part of it, can use.",
+            advice: &[(
+                "turn that part off, or use a release that still supports the GPU, whose capability is shown by",
+                "nvidia-smi --query-gpu=compute_cap --format=csv",
             )],
         },
         Case {
@@ -119,7 +152,7 @@ fn too_early(clues: &Clues) -> Option<Finding> {
     let needed = |hit: &Hit| match hit.filled(1) {
         name if ["hmax", "hmin", "reduce", "bfloat16", "tf32"]
             .iter()
-            .any(|start| name.starts_with(start)) =>
+            .any(|part| name.contains(part)) =>
         {
             80u32
         }

@@ -20,15 +20,26 @@ pub const MISSING_CUDA_HEADER: Rule = Rule {
     id: "missing-cuda-header",
     title: "a CUDA header is not found",
     symptom: Symptom::LacksPart,
-    cases: &[Case {
-        pattern: r"(?:fatal error:? |cannot open source file )(helper_(?:cuda\w*|functions|math|string|timer)\.h)",
-        is_certain: true,
-        cause: "the helper headers belong to NVIDIA's samples, which have not come with the toolkit since CUDA 11.6.",
-        advice: &[(
-            "get NVIDIA's cuda-samples repository, and compile with",
-            "-ICUDA_SAMPLES/Common",
-        )],
-    }],
+    cases: &[
+        Case {
+            pattern: r"(?:fatal error:? |cannot open source file )(helper_(?:cuda\w*|functions|math|string|timer)\.h)",
+            is_certain: true,
+            cause: "the helper headers belong to NVIDIA's samples, which have not come with the toolkit since CUDA 11.6.",
+            advice: &[(
+                "get NVIDIA's cuda-samples repository, and compile with",
+                "-ICUDA_SAMPLES/Common",
+            )],
+        },
+        Case {
+            pattern: r"(?:fatal error:? |cannot open source file )(cutil(?:_inline\w*|_math|_gl_\w+)?\.h)",
+            is_certain: true,
+            cause: "{} belonged to NVIDIA's samples until CUDA 5.0.",
+            advice: &[(
+                "port the code to helper_cuda.h and helper_math.h, from NVIDIA's cuda-samples repository",
+                "",
+            )],
+        },
+    ],
     patterns: &[NO_HEADER, NO_INCLUDE_FOLDER],
     judge,
     ..Rule::BLANK

@@ -22,18 +22,29 @@ const AS_CUDA: &[(&str, &str)] = &[
 pub const NOT_COMPILED_BY_NVCC: Rule = Rule {
     id: "not-compiled-by-nvcc",
     title: "CUDA code is compiled as plain C++",
-    cases: &[Case {
-        pattern: concat!(
-            r"error: (?:_*(global|device|host|shared)_* does not name a type|(threadIdx|blockIdx|blockDim|gridDim) (?:was not declared|undeclared)",
-            r"|_*(syncthreads) was not declared|there are no arguments to _*(syncthreads) that",
-            r"|unknown type name _*(global|device)__|use of undeclared identifier (threadIdx|blockIdx|blockDim)",
-            r"|expected (?:primary-expression before < token|expression) (?:\d+ )?(?:\| )?[^;]{0,120}?(<<<)",
-            r"|(?:#error )?[^;]{0,80}?(?:(?:must|should|can only|needs to) be (?:compiled|built|used) (?:with|by|using) (nvcc|NVCC)|requires? (nvcc|NVCC)\b|(CUDACC)_* (?:is )?not defined))",
-        ),
-        is_certain: true,
-        cause: "the host compiler has met CUDA's own words ({}), so nvcc did not take this file for CUDA.",
-        advice: AS_CUDA,
-    }],
+    cases: &[
+        Case {
+            pattern: concat!(
+                r"error: (?:_*(global|device|host|shared)_* does not name a type|(threadIdx|blockIdx|blockDim|gridDim) (?:was not declared|undeclared)",
+                r"|_*(syncthreads) was not declared|there are no arguments to _*(syncthreads) that",
+                r"|unknown type name _*(global|device)__|use of undeclared identifier (threadIdx|blockIdx|blockDim)",
+                r"|expected (?:primary-expression before < token|expression) (?:\d+ )?(?:\| )?[^;]{0,120}?(<<<)",
+                r"|(?:#error )?[^;]{0,80}?(?:(?:must|should|can only|needs to) be (?:compiled|built|used) (?:with|by|using) (nvcc|NVCC)|requires? (nvcc|NVCC)\b|(CUDACC)_* (?:is )?not defined))",
+            ),
+            is_certain: true,
+            cause: "the host compiler has met CUDA's own words ({}), so nvcc did not take this file for CUDA.",
+            advice: AS_CUDA,
+        },
+        Case {
+            pattern: r"unknown file type \.cu\b|\.cu: file format not recognized",
+            is_certain: true,
+            cause: "a .cu file was given to a builder or a compiler that does not know CUDA.",
+            advice: &[(
+                "compile it with nvcc; a PyTorch extension needs CUDAExtension, and cmdclass={\"build_ext\": BuildExtension}",
+                "",
+            )],
+        },
+    ],
     // Without CUDA's headers, any of its words is unknown.
     yields_to: &["missing-cuda-header", "nvcc-not-found"],
     ..Rule::BLANK

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::components::Component;
-use super::{Clues, Hit, Pattern, Rule, evidence, fortran, grouped, listed};
+use super::{Case, Clues, Hit, Pattern, Rule, evidence, fortran, grouped, listed};
 use crate::diagnose::remedies::{fix, load_no_other_release, prepend};
-use crate::model::{Advice, Finding, Install, Source, Symptom};
+use crate::model::{Advice, Finding, Install, Release, Source, Symptom};
 use crate::text::quote;
 
 /// The name that followed `-l`.
@@ -16,6 +16,8 @@ pub const NO_LINK_NAME: Pattern =
 pub const NO_SHARED_LIBRARY: Pattern = concat!(
     r"lib((?:cu|nv|npp|nccl)[\w+-]*)\.so(?:\.([\d.]+))?(?:, needed by [^,]*, not found|: cannot open shared object)",
     r"|failed to open lib(nvrtc-builtins)\.so\.([\d.]*\d)",
+    r"|(?:Error: Library |Cannot load |Unable to load any of \{)lib((?:cu|nv|npp|nccl)[\w+-]*)\.so\.(\d+)",
+    r"|Error: lib((?:cu|nv|npp|nccl)[\w+-]*)\.so\.\*\[0-9\] not found in the system path|ERROR: lib(npp) not found",
 );
 /// From CMake, and from make and ninja where CMake gave them a whole path.
 pub const NO_CMAKE_TARGET: Pattern = concat!(
@@ -26,11 +28,30 @@ pub const NO_CMAKE_TARGET: Pattern = concat!(
 const UNDEFINED: Pattern = r"{undefined}((cublasLt|cublas|cusparse|cusolver|cufft|curand|cudnn|nvrtc|nccl|nvjpeg|nvJitLink|nvtx|cupti|cuFile|npp[is]?)[A-Z]\w*)(\(|<|::)?";
 /// A function's name does not tell which of them has it.
 const NPP_FOR_IMAGES: &str = "nppial nppicc nppidei nppif nppig nppim nppist nppisu nppitc nppc";
+const DROPPED: [(&str, Release); 5] = [
+    ("nppi", Release::new(9, 0)),
+    ("cublas_device", Release::new(10, 0)),
+    ("nppicom", Release::new(11, 0)),
+    ("nvgraph", Release::new(11, 0)),
+    ("nvToolsExt", Release::new(12, 9)),
+];
 
 pub const MISSING_CUDA_LIBRARY: Rule = Rule {
     id: "missing-cuda-library",
     title: "a CUDA library is not linked or not found",
     symptom: Symptom::LacksPart,
+    cases: &[Case {
+        pattern: r"libdevice not found at|Can t find libdevice directory|cannot find libdevice for|libNVVM cannot be found{in context}",
+        is_certain: true,
+        cause: "the compiler that makes the GPU code does not find the toolkit's `nvvm` folder.",
+        advice: &[
+            (
+                "name the toolkit that has it, for Numba and for TensorFlow or JAX",
+                "export CUDA_HOME=CUDA_ROOT XLA_FLAGS=--xla_gpu_cuda_data_dir=CUDA_ROOT",
+            ),
+            ("for clang, pass", "--cuda-path=CUDA_ROOT"),
+        ],
+    }],
     patterns: &[NO_LINK_NAME, NO_SHARED_LIBRARY, NO_CMAKE_TARGET, UNDEFINED],
     yields_to: &[
         fortran::WRONG_LINKER.id,
@@ -113,6 +134,13 @@ pub fn make_findable(clues: &Clues, library: &str, number: &str) -> Option<Advic
     )
 }
 
+/// For a library that a build asks for. One with a number is asked for by a program that is built already.
+pub fn release_that_dropped(clues: &Clues, hit: &Hit) -> Option<Release> {
+    let (_, release) = DROPPED.iter().find(|(name, _)| *name == hit.filled(1))?;
+    let is_gone = clues.release().is_none_or(|own| own >= *release);
+    (is_gone && hit.filled(2).is_empty()).then_some(*release)
+}
+
 /// Every toolkit has the runtime, so without that target CMake has not looked for one at all.
 pub fn lacks_all_targets(clues: &Clues) -> bool {
     clues
@@ -125,9 +153,8 @@ fn judge(clues: &Clues) -> Vec<Finding> {
     if lacks_all_targets(clues) {
         return Vec::new();
     }
-    let absent = not_found(clues, |name| {
-        !name.starts_with("nvidia-ml") && !name.starts_with("nvToolsExt")
-    });
+    let mut absent = not_found(clues, |name| !name.starts_with("nvidia-ml"));
+    absent.retain(|hit| release_that_dropped(clues, hit).is_none());
     let by_part = grouped(absent, |hit| {
         Component::of_library(hit.filled(1)).map(|part| part.title)
     });

@@ -1,8 +1,10 @@
 //! The rules. To add one, write it with its reason, list it in `RULES`, and give it logs in `testdata/logs`.
 
 mod architecture;
+mod cmake;
 mod components;
 mod cpu_pytorch;
+mod crashes;
 mod cudnn;
 mod device_code;
 mod driver;
@@ -26,6 +28,7 @@ pub mod runtime;
 mod size;
 mod too_new;
 mod too_old;
+mod unusable_gpu;
 
 use super::search::IN_CONTEXT;
 use super::{Clues, Hit, Pattern};
@@ -40,12 +43,14 @@ pub const RULES: &[&Rule] = &[
     &gpu_features::GPU_LACKS_FEATURE,
     &mixed::MIXED_TOOLKITS,
     &cpu_pytorch::PYTORCH_WITHOUT_CUDA,
+    &cmake::CMAKE_TOO_OLD,
     &too_old::TOOLKIT_TOO_OLD,
     &too_new::TOOLKIT_TOO_NEW,
     &headers::MISSING_CUDA_HEADER,
     &cudnn::OTHER_CUDNN,
     &options::BAD_NVCC_OPTION,
     &pytorch::PYTORCH_TOO_NEW,
+    &pytorch::BUILT_FOR_OTHER_PYTORCH,
     &language::NOT_COMPILED_BY_NVCC,
     &language::HOST_COMPILER_TOO_OLD,
     &language::OLD_DIALECT,
@@ -53,6 +58,8 @@ pub const RULES: &[&Rule] = &[
     &kernels::KERNEL_TOO_LARGE,
     &kernels::DUPLICATE_DEVICE_SYMBOL,
     &memory::OUT_OF_MEMORY,
+    &crashes::NVCC_CRASHED,
+    &crashes::NO_ROOM_FOR_FILES,
     &driver::DRIVER_TOO_OLD,
     &fortran::WRONG_LINKER,
     &fortran::MISSING_CUDA_FLAG,
@@ -64,6 +71,7 @@ pub const RULES: &[&Rule] = &[
     &libraries::MISSING_CUDA_LIBRARY,
     &position::OBJECT_WITHOUT_PIC,
     &size::STATIC_DATA_TOO_LARGE,
+    &unusable_gpu::UNUSABLE_GPU,
     &no_nvcc::NO_WORKING_NVCC,
 ];
 

@@ -54,6 +54,15 @@ pub const BAD_NVCC_OPTION: Rule = Rule {
             )],
         },
         Case {
+            pattern: r"(?:unrecognized command[- ]line option|unknown argument:|unsupported option) (-+(?:gencode|generate-code|Xcompiler|Xptxas|Xcudafe|Xfatbin|ccbin|compiler-options|expt-[a-z-]+|use_fast_math|maxrregcount|lineinfo|arch=sm_)\w*)",
+            is_certain: true,
+            cause: "the host compiler was given {}, which only nvcc knows.",
+            advice: &[(
+                "give such options to CUDA files only; in CMake, wrap them as $<$<COMPILE_LANGUAGE:CUDA>:...>",
+                "",
+            )],
+        },
+        Case {
             pattern: r"on lambda requires --(?:expt-)?extended-lambda",
             is_certain: true,
             cause: "the code has a lambda for the device, which nvcc takes only on request.",

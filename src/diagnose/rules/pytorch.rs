@@ -1,4 +1,4 @@
-//! An extension, or a GPU, that does not go with the PyTorch in use.
+//! An extension that does not go with the PyTorch in use.
 
 use super::{Case, Rule};
 
@@ -22,6 +22,15 @@ pub const PYTORCH_TOO_NEW: Rule = Rule {
             ],
         },
         Case {
+            pattern: r"torch\.utils\.ffi is deprecated",
+            is_certain: true,
+            cause: "the extension is built with torch.utils.ffi, which PyTorch 1.0 removed.",
+            advice: &[(
+                "use a version of it that is ported to torch.utils.cpp_extension",
+                "",
+            )],
+        },
+        Case {
             pattern: r"(?:no suitable conversion function from|cannot convert) const at::DeprecatedTypeProperties to c10::ScalarType",
             is_certain: true,
             cause: "the extension gives `tensor.type()` to a dispatch macro, which PyTorch no longer takes.",
@@ -31,5 +40,36 @@ pub const PYTORCH_TOO_NEW: Rule = Rule {
             )],
         },
     ],
+    ..Rule::BLANK
+};
+
+/// PyTorch's C++ interface changes with each release, and with the CUDA that it is built for.
+pub const BUILT_FOR_OTHER_PYTORCH: Rule = Rule {
+    id: "other-pytorch",
+    title: "the extension was not built for this PyTorch and its CUDA",
+    cases: &[
+        Case {
+            pattern: concat!(
+                r"undefined symbol: _*ZNK?(?:3c10|2at|5torch|6caffe2)\d|libtorch_cuda_c(?:u|pp)\.so: cannot open shared object",
+                r"|PyTorch and \w+ were compiled with different CUDA",
+            ),
+            is_certain: false,
+            cause: "it was compiled against another release or build of PyTorch than the one that loads it.",
+            advice: &[(
+                "delete its build folder, and build it again against this PyTorch",
+                "pip install --force-reinstall --no-deps --no-cache-dir --no-build-isolation --no-binary PACKAGE PACKAGE",
+            )],
+        },
+        Case {
+            pattern: r"RuntimeError: (?:\w+ is )?[Nn]ot compiled with (?:GPU|CUDA) support",
+            is_certain: false,
+            cause: "its set-up found no CUDA when it was built, and left out the GPU code.",
+            advice: &[(
+                "set CUDA_HOME, delete its build folder, and build it again with",
+                "export FORCE_CUDA=1",
+            )],
+        },
+    ],
+    only_with: Some(r"cuda|CUDA|GPU support"),
     ..Rule::BLANK
 };

@@ -3,7 +3,7 @@
 use super::libraries::{
     self, NO_CMAKE_TARGET, NO_LINK_NAME, NO_SHARED_LIBRARY, link_options, make_findable,
 };
-use super::{Clues, Hit, Pattern, Rule, evidence, fortran, listed};
+use super::{Case, Clues, Hit, Pattern, Rule, evidence, fortran, listed};
 use crate::diagnose::remedies::Package;
 use crate::diagnose::remedies::load_no_other_release;
 use crate::model::{Advice, Finding, Source};
@@ -51,6 +51,12 @@ const NOT_FOUND_BY_BUILDER: Pattern = r"Could NOT find CUDA(?:Toolkit)? \(missin
 pub const MISSING_CUDA_RUNTIME: Rule = Rule {
     id: "missing-cuda-runtime",
     title: "the CUDA runtime library is not linked or not found",
+    cases: &[Case {
+        pattern: r"libcudart_static\.a\([^;]{0,300}?undefined reference to (?:symbol )?(?:dl(?:open|sym|close|error)|shm_(?:open|unlink)|pthread_|sem_|clock_gettime)",
+        is_certain: true,
+        cause: "the static runtime needs three parts of the C library, which a glibc before 2.34 keeps apart.",
+        advice: &[("put these after -lcudart_static", "-ldl -lrt -lpthread")],
+    }],
     patterns: &[
         BASIC_API,
         LATER_API,

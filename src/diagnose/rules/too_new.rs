@@ -1,6 +1,7 @@
 //! A project that uses what a later CUDA has removed.
 
 use super::headers::NO_HEADER;
+use super::libraries::{not_found, release_that_dropped};
 use super::too_old::{UNKNOWN_NAME, UNSUITABLE};
 use super::{Case, Clues, Hit, Pattern, Rule, evidence, listed};
 use crate::diagnose::history::{NOT_IN_NAMESPACE, looked_up, qualified_name};
@@ -8,7 +9,7 @@ use crate::diagnose::remedies::another_toolkit;
 use crate::model::{Advice, Finding, Release};
 
 /// From gcc and nvcc's front end, then from clang.
-const NO_MEMBER: Pattern = r"cudaDeviceProp\b[^:;]{0,60}? has no member (?:named )?(\w+)|no member named (\w+) in (?:struct )?cudaDeviceProp";
+const NO_MEMBER: Pattern = r"cuda(?:DeviceProp|PointerAttributes)\b[^:;]{0,60}? has no member (?:named )?(\w+)|no member named (\w+) in (?:struct )?cuda(?:DeviceProp|PointerAttributes)";
 /// Calls whose parameters CUDA 13 changed, and what it no longer builds with.
 const CHANGED: Pattern = concat!(
     r"(?:too few arguments to function (?:CUresult |cudaError_t )?|in function call [^;]{0,120}?\b|no matching function for call to |incompatible type for argument \d of )",
@@ -16,7 +17,7 @@ const CHANGED: Pattern = concat!(
     r"|from (?:const )?int to (?:const |struct )?(cudaMemLocation)|convert (?:const )?int to (cudaMemLocation)",
     r"|(?:to|parameter of type) (?:const )?(cudaGraphEdgeData|CUgraphEdgeData)",
     r"|(?:Thrust|CUB|libcu\+\+) requires at least (C\+\+ ?17)",
-    r"|Failed to find (nvToolsExt)|CUDA::(nvToolsExt) but the target was not found|(texture) is not a template",
+    r"|Failed to find (nvToolsExt)|(texture|surface) is not a template",
     r"|identifier (cudaDeviceSynchronize) is undefined in device code",
     "{in context}",
 );
@@ -29,8 +30,9 @@ const UNKNOWN_RELEASE: Pattern = concat!(
 );
 
 /// What a comparison of the headers' names does not show.
-const REMOVED: [(&str, Release); 4] = [
-    ("texture cudaDeviceSynchronize", Release::new(12, 0)),
+const REMOVED: [(&str, Release); 5] = [
+    ("memoryType isManaged", Release::new(11, 0)),
+    ("texture surface cudaDeviceSynchronize", Release::new(12, 0)),
     ("nvToolsExt", Release::new(12, 9)),
     (
         "clockRate memoryClockRate computeMode deviceOverlap kernelExecTimeoutEnabled maxTexture1DLinear \
@@ -57,12 +59,19 @@ pub const TOOLKIT_TOO_NEW: Rule = Rule {
             )],
         },
         Case {
-            pattern: r"(CUDA_FORCE_API_VERSION|THRUST_(?:DEVICE|HOST)_BACKEND|CUDA Dynamic Parallelism 1) is no longer supported",
+            pattern: r"class _*half has no member x\b",
+            is_certain: true,
+            cause: "the code reads `x` of a __half, which CUDA 9.0 made private. Eigen did so before 3.3.5.",
+            advice: &[("update that code, or use __half_raw in it", "")],
+        },
+        Case {
+            pattern: r"(CUDA_FORCE_API_VERSION|THRUST_(?:DEVICE|HOST)_BACKEND|CUDA Dynamic Parallelism 1|CUDACC_VER)_* is no longer supported",
             is_certain: true,
             cause: "the project asks for {}, which this CUDA no longer has.",
             advice: &[("update the project, or build with an earlier CUDA", "")],
         },
     ],
+    yields_to: &["cmake-too-old"],
     patterns: &[
         NO_MEMBER,
         NOT_IN_NAMESPACE,
@@ -108,6 +117,15 @@ fn removals(clues: &Clues) -> Vec<(&Hit, String, Release)> {
     };
     let names = clues.all(&[UNKNOWN_NAME, NO_HEADER]).into_iter();
     let mut all = Vec::from_iter(names.filter_map(of_name));
+    let of_library = |hit| {
+        let release = release_that_dropped(clues, hit)?;
+        Some((hit, format!("lib{}", hit.filled(1)), release))
+    };
+    all.extend(
+        not_found(clues, |_| true)
+            .into_iter()
+            .filter_map(of_library),
+    );
     all.extend(clues.hits(NO_MEMBER).iter().filter_map(of_member));
     all.extend(clues.hits(NOT_IN_NAMESPACE).iter().filter_map(of_namespace));
     all.extend(clues.hits(CHANGED).iter().filter_map(of_change));

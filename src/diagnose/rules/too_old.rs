@@ -93,6 +93,15 @@ pub const TOOLKIT_TOO_OLD: Rule = Rule {
             )],
         },
         Case {
+            pattern: r"identifier _*(shfl(?:_up|_down|_xor)?_sync|(?:ballot|any|all)_sync|activemask|syncwarp) is undefined",
+            is_certain: false,
+            cause: "the warp functions with a mask, such as __{}, came with CUDA 9.0.",
+            advice: &[(
+                "an old nvcc often stands first on PATH; see them all with",
+                "cuda-hdrfix doctor",
+            )],
+        },
+        Case {
             pattern: r"nvlink fatal ?: Could not open input file [^\x20]*(lib(?:pthread|dl|rt|util)\.a)",
             is_certain: true,
             cause: "since glibc 2.34, {} is an empty archive, which the nvlink of an older CUDA cannot read.",
@@ -167,7 +176,7 @@ fn judge(clues: &Clues) -> Option<Finding> {
         }
         what => format!("this toolkit does not know {what}. CUDA {release} does."),
     };
-    let fixes = vec![
+    let mut fixes = vec![
         another_toolkit(
             &clues.machine,
             &clues.builders(),
@@ -179,6 +188,13 @@ fn judge(clues: &Clues) -> Option<Finding> {
             "cuda-hdrfix doctor",
         ),
     ];
+    if clues
+        .hits(UNKNOWN_DIALECT)
+        .iter()
+        .any(|hit| !hit.group(2).is_empty())
+    {
+        fixes.push(Advice::say("if nvcc is late enough, it is CMake that is too old: C++17 needs 3.18, and C++20 needs 3.25.2"));
+    }
     let is_certain = is_stated || clues.has(UNKNOWN_OPTION);
     TOOLKIT_TOO_OLD.finding(
         is_certain,

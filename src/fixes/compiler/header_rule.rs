@@ -46,15 +46,32 @@ const OF_GCC_11: Pattern =
 const OF_GCC_12: Pattern = r"identifier _*(builtin_dynamic_object_size) is undefined|cast\.h[:\d]+ error: expected template-name before < token";
 
 pub const UNPARSED_HEADERS: Rule = Rule {
-    cases: &[Case {
-        pattern: r"/cuda/std/[\w./]+[:\d]+ error: use of built-in trait _*(remove_reference)",
-        is_certain: false,
-        cause: "CUDA's own library uses the builtin __{} in a way that this gcc refuses.",
-        advice: &[(
-            "have the library do without that builtin",
-            r#"export NVCC_APPEND_FLAGS="$NVCC_APPEND_FLAGS -D_LIBCUDACXX_USE_REMOVE_REFERENCE_T_FALLBACK""#,
-        )],
-    }],
+    cases: &[
+        Case {
+            pattern: r"/cuda/std/[\w./]+[:\d]+ error: use of built-in trait _*(remove_reference)",
+            is_certain: false,
+            cause: "CUDA's own library uses the builtin __{} in a way that this gcc refuses.",
+            advice: &[(
+                "have the library do without that builtin",
+                r#"export NVCC_APPEND_FLAGS="$NVCC_APPEND_FLAGS -D_LIBCUDACXX_USE_REMOVE_REFERENCE_T_FALLBACK""#,
+            )],
+        },
+        Case {
+            pattern: r"string\.h[:\d]+ error: memcpy was not declared",
+            is_certain: false,
+            cause: "CUDA 7.5 and earlier hide memcpy from the inline functions of glibc 2.23.",
+            advice: &[("add to nvcc's options", "-D_FORCE_INLINES")],
+        },
+        Case {
+            pattern: r"error: use of undeclared identifier noinline\b",
+            is_certain: false,
+            cause: "under clang, an older CUDA makes __noinline__ a macro, and libstdc++ uses it as an attribute from gcc 12 on.",
+            advice: &[(
+                "use a later CUDA or clang, or have clang take the library of gcc 11",
+                "",
+            )],
+        },
+    ],
     patterns: &[
         REWRITTEN,
         NEWER_SYNTAX,

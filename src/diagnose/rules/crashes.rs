@@ -1,0 +1,42 @@
+//! A stage of nvcc that stops for no fault of the code.
+
+use super::{Case, Rule};
+
+pub const NVCC_CRASHED: Rule = Rule {
+    id: "nvcc-crashed",
+    title: "a stage of nvcc crashed",
+    cases: &[Case {
+        pattern: concat!(
+            r"nvcc error ?: (?:[^\x20]*/)?(?:cicc|ptxas|cudafe\+\+|nvlink|fatbinary) died due to signal (?:6|11)\b",
+            r"|internal error: assertion failed[^;]{0,200}?/(?:edg|EDG)|Internal Compiler Error \(codegen\)",
+            r"|ptxas fatal ?: (?:\(C\d+\) )?Internal compiler error",
+        ),
+        is_certain: false,
+        cause: "this release of nvcc has a bug that the file sets off, or ran out of stack.",
+        advice: &[
+            ("build again with more stack", "ulimit -s unlimited"),
+            (
+                "if it still crashes, use another release of CUDA; to see the toolkits here, run",
+                "cuda-hdrfix doctor",
+            ),
+        ],
+    }],
+    yields_to: &["unsupported-host-compiler", "out-of-memory"],
+    ..Rule::BLANK
+};
+
+/// nvcc keeps what each stage writes, for each architecture, in files named `tmpxft_`.
+pub const NO_ROOM_FOR_FILES: Rule = Rule {
+    id: "no-temporary-space",
+    title: "nvcc cannot write its temporary files",
+    cases: &[Case {
+        pattern: r"Could not open output file [^\x20]*tmpxft_|tmpxft_[^\x20]* ?:? No space left on device",
+        is_certain: true,
+        cause: "the folder for temporary files is full, missing or not writable.",
+        advice: &[(
+            "give nvcc another one",
+            r#"mkdir -p "$HOME/tmp" && export TMPDIR="$HOME/tmp""#,
+        )],
+    }],
+    ..Rule::BLANK
+};
