@@ -122,3 +122,16 @@ fn an_instruction_that_belongs_to_one_gpu() {
         .shell(&format!("{}; {build}", command(&finding, 1)))
         .exits(0);
 }
+
+#[test]
+fn operators_of_half_on_too_early_a_gpu_and_in_an_extension() {
+    let source = "#include <cuda_fp16.h>\n__global__ void k(__half *x) { *x = x[1] + x[2]; }";
+    let bench = bench_with("12.0", source);
+    explained(&bench, "nvcc -ptx a.cu", "unsupported-gpu-arch");
+    let build =
+        "nvcc -ptx a.cu -arch=sm_75 -D__CUDA_NO_HALF_OPERATORS__ -D__CUDA_NO_HALF_CONVERSIONS__";
+    let finding = explained(&bench, build, "unsupported-gpu-arch");
+    bench
+        .shell(&format!("{build} {}", command(&finding, 1)))
+        .exits(0);
+}

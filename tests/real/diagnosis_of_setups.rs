@@ -255,3 +255,16 @@ fn a_compiler_that_is_killed() {
     let finding = explained(&bench, "make -j2", "out-of-memory");
     bench.shell(command(&finding, 0)).exits(0);
 }
+
+#[test]
+fn a_folder_that_nvcc_cannot_write_to() {
+    let bench = bench_with("12.8", TINY);
+    explained(&bench, "nvcc -M a.cu -o absent/a.d", "unwritable-output");
+    let build = "TMPDIR=${TMPDIR:-/absent} nvcc -ptx a.cu";
+    cured(
+        &bench,
+        "unset TMPDIR; HOME=$PWD",
+        build,
+        "unwritable-output",
+    );
+}

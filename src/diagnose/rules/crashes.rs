@@ -26,17 +26,25 @@ pub const NVCC_CRASHED: Rule = Rule {
 };
 
 /// nvcc keeps what each stage writes, for each architecture, in files named `tmpxft_`.
-pub const NO_ROOM_FOR_FILES: Rule = Rule {
-    id: "no-temporary-space",
-    title: "nvcc cannot write its temporary files",
-    cases: &[Case {
-        pattern: r"Could not open output file [^\x20]*tmpxft_|tmpxft_[^\x20]* ?:? No space left on device",
-        is_certain: true,
-        cause: "the folder for temporary files is full, missing or not writable.",
-        advice: &[(
-            "give nvcc another one",
-            r#"mkdir -p "$HOME/tmp" && export TMPDIR="$HOME/tmp""#,
-        )],
-    }],
+pub const UNWRITABLE_OUTPUT: Rule = Rule {
+    id: "unwritable-output",
+    title: "nvcc cannot write a file",
+    cases: &[
+        Case {
+            pattern: r"Could not open output file [^\x20]*tmpxft_|tmpxft_[^\x20]* ?:? No space left on device",
+            is_certain: true,
+            cause: "the folder for temporary files is full, missing or not writable.",
+            advice: &[(
+                "give nvcc another one",
+                r#"mkdir -p "$HOME/tmp" && export TMPDIR="$HOME/tmp""#,
+            )],
+        },
+        Case {
+            pattern: r"nvcc fatal ?: Could not open output file ([^\x20'`]+\.(?:o|d|NVCC-depend|ptx|cubin|fatbin))\b",
+            is_certain: false,
+            cause: "the folder of {} is missing, or belongs to another user, as after a build with sudo.",
+            advice: &[("build in a new folder of your own", "")],
+        },
+    ],
     ..Rule::BLANK
 };

@@ -20,9 +20,10 @@ pub const OTHER_CUDNN: Rule = Rule {
                 r"error: (cudnn[A-Z]\w+|CUDNN_\w+) was not declared|identifier (cudnn[A-Z]\w+|CUDNN_\w+) is undefined",
                 r"|is incompatible with parameter of type (?:const )?(cudnn[A-Z]\w+)",
                 r"|too (?:few|many) arguments to function cudnnStatus_t (cudnn\w+)",
+                r"|(cudnn\w*\.(?:cu|cuh|hpp))\(\d+\): error: too (?:few|many) arguments in function call",
             ),
             is_certain: false,
-            cause: "the cuDNN that was found has no {} as the code uses it.",
+            cause: "the cuDNN that was found does not fit the code, at {}.",
             advice: &[(
                 "install the release of cuDNN that the project names, or build it without cuDNN",
                 "",

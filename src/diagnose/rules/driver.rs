@@ -69,8 +69,7 @@ const DRIVER_API: Pattern = concat!(
 const NOT_IN_CACHE: Pattern = r"libcuda\.so cannot found";
 
 /// The driver's library loads others of its own release.
-const PARTLY_INSTALLED: Pattern =
-    r"libnvidia-[\w-]+\.so[\d.]*, needed by [^,]*libcuda\.so[\d.]*, not found";
+const PARTLY_INSTALLED: Pattern = r"libnvidia-[\w-]+\.so[\d.]*, needed by [^,]*libcuda\.so[\d.]*, not found|PTX JIT compiler library not found";
 
 const STUBS: Package = Package {
     name: "cuda-driver-dev",

@@ -13,6 +13,7 @@ const NEEDS_LATER_GPU: Pattern = concat!(
     r"|identifier __(h(?:fma|mul|add|sub|div|neg|abs|eq|ne|le|ge|lt|gt|max|min)2?|h2div|dp[24]a|nanosleep|(?:reduce|match)_\w+_sync) is undefined",
     r"|identifier (h2?(?:exp|log|sqrt|rsqrt|rcp)|atomic[A-Z]\w+_(?:block|system)) is undefined",
     r"|identifier __(ldg|funnelshift_[lr]c?|[a-z0-9]*bfloat16\w*) is undefined|cooperative_groups has no member (labeled_partition)",
+    r"|function atomic(?:Min|Max|And|Or|Xor) matches the argument list argument types are: \((unsigned long long)",
     r"|only allowed on the compute_(\d+) architecture or above",
     r"|incomplete type (?:nvcuda::)?wmma::fragment<[^>]{0,100}?(bfloat16|tf32)",
     r"|must be a namespace name using namespace (nvcuda)|must be a class or namespace name (?:[\w:]+ )?(?:nvcuda::)?(wmma)::",

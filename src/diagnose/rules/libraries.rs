@@ -137,7 +137,12 @@ pub fn make_findable(clues: &Clues, library: &str, number: &str) -> Option<Advic
 /// For a library that a build asks for. One with a number is asked for by a program that is built already.
 pub fn release_that_dropped(clues: &Clues, hit: &Hit) -> Option<Release> {
     let (_, release) = DROPPED.iter().find(|(name, _)| *name == hit.filled(1))?;
-    let is_gone = clues.release().is_none_or(|own| own >= *release);
+    // If libraries that every release has are missing too, it is the search path that is wrong.
+    let is_lasting = |name: &str| {
+        Component::of_library(name).is_some() && DROPPED.iter().all(|(other, _)| *other != name)
+    };
+    let is_alone = not_found(clues, |name| name == "cudart" || is_lasting(name)).is_empty();
+    let is_gone = clues.release().map_or(is_alone, |own| own >= *release);
     (is_gone && hit.filled(2).is_empty()).then_some(*release)
 }
 

@@ -59,7 +59,7 @@ pub const RULES: &[&Rule] = &[
     &kernels::DUPLICATE_DEVICE_SYMBOL,
     &memory::OUT_OF_MEMORY,
     &crashes::NVCC_CRASHED,
-    &crashes::NO_ROOM_FOR_FILES,
+    &crashes::UNWRITABLE_OUTPUT,
     &driver::DRIVER_TOO_OLD,
     &fortran::WRONG_LINKER,
     &fortran::MISSING_CUDA_FLAG,

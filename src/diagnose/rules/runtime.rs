@@ -51,12 +51,20 @@ const NOT_FOUND_BY_BUILDER: Pattern = r"Could NOT find CUDA(?:Toolkit)? \(missin
 pub const MISSING_CUDA_RUNTIME: Rule = Rule {
     id: "missing-cuda-runtime",
     title: "the CUDA runtime library is not linked or not found",
-    cases: &[Case {
-        pattern: r"libcudart_static\.a\([^;]{0,300}?undefined reference to (?:symbol )?(?:dl(?:open|sym|close|error)|shm_(?:open|unlink)|pthread_|sem_|clock_gettime)",
-        is_certain: true,
-        cause: "the static runtime needs three parts of the C library, which a glibc before 2.34 keeps apart.",
-        advice: &[("put these after -lcudart_static", "-ldl -lrt -lpthread")],
-    }],
+    cases: &[
+        Case {
+            pattern: r"libcudart_static\.a\([^;]{0,300}?undefined reference to (?:symbol )?(?:dl(?:open|sym|close|error)|shm_(?:open|unlink)|pthread_|sem_|clock_gettime)",
+            is_certain: true,
+            cause: "the static runtime needs three parts of the C library, which a glibc before 2.34 keeps apart.",
+            advice: &[("put these after -lcudart_static", "-ldl -lrt -lpthread")],
+        },
+        Case {
+            pattern: r"cannot find -lopencv_dep_cudart",
+            is_certain: true,
+            cause: "OpenCV's CMake files name the static runtime by a target that they do not define.",
+            advice: &[("configure with", "-DCUDA_USE_STATIC_CUDA_RUNTIME=OFF")],
+        },
+    ],
     patterns: &[
         BASIC_API,
         LATER_API,

@@ -59,6 +59,15 @@ pub const TOOLKIT_TOO_NEW: Rule = Rule {
             )],
         },
         Case {
+            pattern: r"more than one operator \S{1,2} matches these operands: [^;]{0,200}?operator\S{1,2}\(const _*half &",
+            is_certain: false,
+            cause: "the code has operators of its own for half, and CUDA has had those since 9.0.",
+            advice: &[(
+                "turn off CUDA's with this option of nvcc",
+                "-D__CUDA_NO_HALF_OPERATORS__",
+            )],
+        },
+        Case {
             pattern: r"class _*half has no member x\b",
             is_certain: true,
             cause: "the code reads `x` of a __half, which CUDA 9.0 made private. Eigen did so before 3.3.5.",

@@ -31,7 +31,7 @@ pub const UNKNOWN_OPTION: Pattern = r"(?:nvcc|fatbinary) fatal ?: Unknown option
 /// CMake has nvcc pass on what it does not know. Older flags there mean that gcc got nvcc's by mistake.
 const PASSED_ON: Pattern = r"(?:unrecognized command[- ]line option|unknown argument:) -+([\w-]+)";
 const UNKNOWN_DIALECT: Pattern =
-    r"Value c\+\+(\d\d) is not defined for option std|requires the language dialect CUDA(\d\d)";
+    r"[Vv]alue c\+\+(\d\d) is not defined for option std|requires the language dialect CUDA(\d\d)";
 /// From nvcc's front end, gcc and clang.
 pub const UNKNOWN_NAME: Pattern = concat!(
     r"identifier _*((?:cu|CU|nv_|tex|cvta_|PFN_|make_|double4|u?long)\w+) is undefined",
