@@ -55,7 +55,7 @@ const RULES: &[&str] = &[
 ];
 
 /// Where no macro helps, sed edits the preprocessed text, up to the release that needs none.
-const REWRITES: [(&str, Release); 7] = [
+const REWRITES: [(&str, Release); 8] = [
     (include_str!("rules/map_key.sed"), Release::new(12, 0)),
     (
         include_str!("rules/optional_storage.sed"),
@@ -64,6 +64,7 @@ const REWRITES: [(&str, Release); 7] = [
     (include_str!("rules/substr.sed"), Release::new(99, 0)),
     (include_str!("rules/hash_key.sed"), Release::new(12, 0)),
     (include_str!("rules/bound_member.sed"), Release::new(12, 0)),
+    (include_str!("rules/optional_base.sed"), Release::new(12, 4)),
     (include_str!("rules/static_call.sed"), Release::new(12, 6)),
     (
         include_str!("rules/format_scanner.sed"),
