@@ -87,7 +87,10 @@ impl Block {
                 text.insert(0, '\n');
                 file.bytes.len()
             }
-            false if file.bytes.starts_with(BYTE_ORDER_MARK) => BYTE_ORDER_MARK.len(),
+            // To nvcc, a profile's byte order mark is a part of its first line, and so stays there.
+            false if file.bytes.starts_with(BYTE_ORDER_MARK) && !is_profile(file) => {
+                BYTE_ORDER_MARK.len()
+            }
             false => 0,
         };
         if stamp::first_line_ends_in_crlf(&file.bytes) {
