@@ -1,8 +1,7 @@
 #!/bin/sh
-# nvcc cannot parse the builtins in a newer gcc's intrinsics, and has no need to: they are for the
-# host alone. So their bodies pass through it as pragmas, and gcc gets them back. A declaration with
-# a type that this nvcc lacks passes through whole, and so is missing where a CUDA file uses it.
-: "${unknown_types?}"
+# nvcc cannot parse the builtins in a newer compiler's intrinsics, and has no need to: they are for the
+# host alone. So their bodies pass through it as pragmas, and the compiler gets them back. A declaration
+# with a type that this nvcc lacks passes through whole, and so is missing where a CUDA file uses it.
 
 # shellcheck disable=SC2016 # awk expands them
 hiding='
