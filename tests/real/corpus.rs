@@ -43,15 +43,12 @@ fn compare(release: &str, compilers: &[&str]) {
     bench
         .tool("2.43", "apply --with newer-gcc,intrinsics,link-names")
         .exits(0);
-    let (limits, supported) = (
-        text(&project("testdata/corpus/limits.txt")),
-        format!("gcc {}", bench.gcc_limit()),
-    );
+    let supported = format!("gcc {}", bench.gcc_limit());
     let files = snapshot(&project("testdata/corpus"))
         .0
         .into_keys()
         .filter_map(|name| Some(name.to_str()?.to_owned()));
-    let (mut tried, mut same, mut surprises) = (0, 0, Vec::new());
+    let (mut tried, mut different) = (0, Vec::new());
     for name in sampled(files.filter(|name| name.ends_with(".cu")), 4) {
         let Ok(expected) = result(&bench, &supported, &name) else {
             println!("{release} {supported} {name}: does not build, so nothing is compared");
@@ -62,18 +59,18 @@ fn compare(release: &str, compilers: &[&str]) {
                 format!("{release} {compiler} {name}"),
                 result(&bench, compiler, &name),
             );
-            let is_same = found.as_ref() == Ok(&expected);
-            (tried, same) = (tried + 1, same + usize::from(is_same));
-            if !is_same {
+            tried += 1;
+            if found.as_ref() != Ok(&expected) {
                 println!("{case}: {found:?}");
+                different.push(case);
             }
-            // A known limit is an error, and never another result.
-            let is_known = limits.lines().any(|line| line.starts_with(&case));
-            surprises.extend((if is_known { found.is_ok() } else { !is_same }).then_some(case));
         }
     }
-    println!("{release}: {same} of {tried} are the same");
-    assert!(tried > 0 && surprises.is_empty(), "{surprises:?}");
+    println!(
+        "{release}: {} of {tried} are the same",
+        tried - different.len()
+    );
+    assert!(tried > 0 && different.is_empty(), "{different:?}");
 }
 
 macro_rules! corpus {

@@ -1,9 +1,14 @@
 #!/bin/sh
-# Tells nvcc's front end what the notes in its input say: which compiler preprocessed that, if it was
-# the chosen one, and whether C++11 will not do.
-input=/dev/null note=
+# Acts on the notes in the input of nvcc's front end: which compiler preprocessed that, if it was
+# the chosen one, whether C++11 will not do, and whether clang's intrinsics must be hidden.
+input=/dev/null for_host=/dev/null note='' previous='' is_clang=''
 for word; do
-    case $word in *.ii) [ -f "$word" ] && input=$word ;; esac
+    case $previous:$word in
+        --gen_c_file_name:*) for_host=$word ;;
+        *:--clang) is_clang=yes ;;
+        *.ii) [ -f "$word" ] && input=$word ;;
+    esac
+    previous=$word
 done
 [ -e "${0%/*}/gcc" ] && note=$(sed -n '/^enum { __cuda_hdrfix_/{s/[^a-z0-9]/ /g;p;q;}' "$input")
 read -r _ _ _ family major _ minor _ patch _ standard <<NOTE
@@ -17,9 +22,13 @@ for word; do
         --c++??:202002) word=--c++20 ;;
         --c++11:*) grep -q __cuda_hdrfix_read_as_cxx14 "$input" && word=--c++14 ;;
         --gnu_version=*:?*)
-            [ "$family" = clang ] && set -- "$@" --clang --unicode_source_kind=UTF-8
+            [ "$family" = clang ] && is_clang=yes && set -- "$@" --clang --unicode_source_kind=UTF-8
             word=--${family}_version=$((major * 10000 + minor * 100 + patch)) ;;
     esac
     set -- "$@" "$word"
 done
+if [ -n "$is_clang" ] && grep -q __cuda_hdrfix_hide_intrinsics "$input" && hide_intrinsics "$input" ''; then
+    "${0##*/}" "$@" && { [ ! -f "$for_host" ] || restore_intrinsics "$for_host"; }
+    exit
+fi
 exec "${0##*/}" "$@"

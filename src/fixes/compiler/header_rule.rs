@@ -153,9 +153,10 @@ fn in_headers(clues: &Clues) -> Option<Finding> {
         .iter()
         .any(|hit| hit.path_before.contains("/clang/"))
     {
-        fixes.push(Advice::say(
-            "the bridge does not cover clang's intrinsics; move the code that needs them to a .cpp file, or use gcc",
-        ));
+        fixes.push(Advice {
+            advice: "bridge nvcc to this clang, in the toolkit itself or in a twin; `exec` and `env` cannot do this part".to_owned(),
+            ..fix(place.as_deref(), " --allow-unsupported-compiler")
+        });
     }
     let is_amx = |hit: &&Hit| hit.path_before.ends_with("amxtile");
     if !intrinsics.is_empty() && intrinsics.iter().all(is_amx) {

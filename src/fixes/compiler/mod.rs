@@ -17,11 +17,12 @@ use crate::fixes::{Edit, Fix, text};
 use crate::model::{CompilerFacts, Obstacle, Route, Setting, Survey, Terms};
 
 const FRONT_END: &str = include_str!("front-end.sh");
+const INTRINSICS: &str = include_str!("intrinsics.sh");
 const OUTER_PATH: &str = include_str!("outer-path.sh");
 
 /// The scripts that stand before nvcc's two front ends. Both fixes need them.
 fn front_ends(folder: &Path) -> Option<[Edit; 3]> {
-    let script = text::script(&[OUTER_PATH, FRONT_END], &[])?;
+    let script = text::script(&[OUTER_PATH, INTRINSICS, FRONT_END], &[])?;
     let [device, host] =
         ["cicc", "cudafe++"].map(|name| Edit::Add(folder.join(name), script.clone()));
     Some([device, host, Edit::Setting(Setting::Scripts)])

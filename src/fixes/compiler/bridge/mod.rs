@@ -52,6 +52,7 @@ const RULES: &[&str] = &[
     include_str!("rules/tuple.h"),
     include_str!("rules/tuple_constraints.h"),
     include_str!("rules/nullability.h"),
+    include_str!("rules/clang_intrinsics.h"),
 ];
 
 /// Where no macro helps, sed edits the preprocessed text, up to the release that needs none.
@@ -122,7 +123,7 @@ fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
         ("knows_abi_21", text::flag(knows_gcc_16)),
     ];
     let parts = [
-        include_str!("intrinsics.sh"),
+        super::INTRINSICS,
         include_str!("layouts.sh"),
         include_str!("stdint.sh"),
         include_str!("wrapper.sh"),
@@ -149,10 +150,7 @@ fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
         Edit::Setting(Setting::SpecFile(folder.join(SPECS))),
         Edit::Also(&super::debian::FIX),
     ];
-    // From that release on, a supported gcc's libstdc++ does not compile as C++11 either.
-    if limit < 14 {
-        edits.extend(super::front_ends(folder)?);
-    }
+    edits.extend(super::front_ends(folder)?);
     if libc_types::lacks_float_types(&survey.toolkit) {
         edits.push(Edit::Also(&libc_types::FIX));
     }

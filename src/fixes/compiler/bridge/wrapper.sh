@@ -23,5 +23,5 @@ fi
 "$@" || exit
 case " $* " in *" -D __CUDACC__ "* | *" -D__CUDACC__ "*) [ -f "$output" ] || exit 0 ;; *) exit 0 ;; esac
 if lacks_stdint "$output"; then "$@" -w -include cstdint || exit; fi
-hide_intrinsics "$output"
+hide_intrinsics "$output" "${unknown_types?}"
 [ -z "${rewrites?}" ] || sed -i "$rewrites" "$output"
