@@ -146,8 +146,8 @@ fn too_old(clues: &Clues) -> Option<Finding> {
 
 /// From PyTorch, Thrust, CUB, libcu++, libstdc++ and nvcc's front end.
 const DIALECT_TOO_OLD: Pattern = concat!(
-    r"#error (?:C\+\+(\d\d) (?:or later compatible compiler )?is required|You need C\+\+(\d\d)|This file requires compiler (?:and library )?support for the ISO C\+\+ 20(\d\d)",
-    r"|[^;]{0,30}?(?:requires at least|requires|versions less than) C\+\+ ?(\d\d))",
+    r"#error (?:C\+\+(\d\d) (?:or later compatible compiler )?is required",
+    r"|[^;]{0,80}?(?:requires at least|requires|needs?|versions less than|support for the ISO) C\+\+ ?(?:20)?(\d\d))",
     r"|error(?: #[\w-]+)?: namespace std has no member (optional|variant|string_view|void_t|conjunction|is_same_v|invoke_result_t)\b",
 );
 
