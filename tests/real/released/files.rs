@@ -105,6 +105,8 @@ fn the_recipes_state_this_version_and_every_crates_licence() {
     assert!(terms.clone().count() > 30);
     for (name, terms) in terms {
         let terms = terms.split(" http").next().unwrap().trim();
+        // Cargo once wrote a choice with a slash.
+        let terms = terms.replace('/', " OR ");
         assert!(
             !terms.contains(" AND ") && terms.split(" OR ").any(|choice| stated.contains(&choice)),
             "{name}: {terms}"
