@@ -370,7 +370,8 @@ fn hooks_bring_back_the_chosen_fixes_and_follow_gcc() {
         machine.install("tool libc-2 gcc-14 old-13 new-12");
         write(&machine.root.join("etc/cuda-hdrfix/hooks.conf"), config);
         one_line(machine.install("cuda-3"), "(noexcept, newer-gcc)");
-        one_line(machine.install("gcc-15"), "(host-compiler)");
+        // The profile's lines that both fixes need move to the first, so both change.
+        one_line(machine.install("gcc-15"), "(host-compiler, newer-gcc)");
         assert!(text(&own.join("gcc")).contains("c_program=/usr/bin/gcc-13\n"));
         // From here on, it is the toolkit that remembers its fixes.
         write(
