@@ -53,10 +53,22 @@ const REMOVED_EARLIER: [(&str, Release); 4] = [
         Release::new(10, 0),
     ),
     (
-        "cusparseScsrmv cusparseDcsrmv cusparseScsrmm cusparseDcsrmm cusparseHybMat_t cusparseSolveAnalysisInfo_t",
+        "cusparseHybMat_t cusparseSolveAnalysisInfo_t",
         Release::new(11, 0),
     ),
 ];
+/// What the library of CUDA 10.2 exports, and that of 11.0 does not. Each comes after `cusparse` and a letter for its type.
+const OLD_CUSPARSE: &str = "csrmv csrmv_mp csrmm csrmm2 csr2csc csrgeam csrgeamNnz csrgemm csrgemmNnz csric0 csrilu0 \
+    csrsv_analysis csrsv_solve csrsm_analysis csrsm_solve doti dotci gtsv gtsv_nopivot gtsvStridedBatch \
+    hybmv hybsv_analysis hybsv_solve csr2hyb csc2hyb dense2hyb hyb2csr hyb2csc hyb2dense";
+
+fn removed_earlier(name: &str) -> Option<Release> {
+    let function = name.strip_prefix("cusparse").and_then(|rest| rest.get(1..));
+    match OLD_CUSPARSE.split(' ').any(|old| function == Some(old)) {
+        true => Some(Release::new(11, 0)),
+        false => looked_up(&REMOVED_EARLIER, name),
+    }
+}
 
 /// The value of the first row whose name starts `name`. A row may have several, split by spaces.
 pub fn looked_up<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
@@ -95,7 +107,7 @@ impl Clues {
     }
 
     pub fn release_that_removed(&self, name: &str) -> Option<Release> {
-        let removed = measured(name, '-').or_else(|| looked_up(&REMOVED_EARLIER, name))?;
+        let removed = measured(name, '-').or_else(|| removed_earlier(name))?;
         self.release()
             .is_none_or(|own| own >= removed)
             .then_some(removed)
