@@ -39,11 +39,14 @@ const PRELUDE: &str = "type_traits c++config.h cpp_type_traits.h type_traits.h n
     utility utility.h stl_algobase.h std_abs.h cmath cstdlib limits new exception.h specfun.h concepts compare";
 /// Nothing in these depends on the program.
 pub const IN_INTRINSICS: Pattern = r"(intrin|arm_neon|arm_sve|arm_bf16)\.h ?\(\d+\): error";
-/// What glibc takes from gcc 11, and from gcc 12 for `_FORTIFY_SOURCE=3`; and what gcc 12 makes of
-/// nvcc's rendering of pybind11.
+/// What glibc takes from gcc 11, and from gcc 12 for `_FORTIFY_SOURCE=3`; what gcc 12 makes of
+/// nvcc's rendering of pybind11; and its `__extension__ using` in `<random>`.
 const OF_GCC_11: Pattern =
     r"attribute _*malloc_* does not take arguments|malloc_* attribute does not take arguments";
-const OF_GCC_12: Pattern = r"identifier _*(builtin_dynamic_object_size) is undefined|cast\.h[:\d]+ error: expected template-name before < token";
+const OF_GCC_12: Pattern = concat!(
+    r"identifier _*(builtin_dynamic_object_size) is undefined|cast\.h[:\d]+ error: expected template-name before < token",
+    r"|/bits/random\.h ?\(\d+\): error: expected a declaration",
+);
 
 pub const UNPARSED_HEADERS: Rule = Rule {
     cases: &[
