@@ -31,7 +31,7 @@ pub const UNWRITABLE_OUTPUT: Rule = Rule {
     title: "nvcc cannot write a file",
     cases: &[
         Case {
-            pattern: r"Could not open output file [^\x20]*tmpxft_|tmpxft_[^\x20]* ?:? No space left on device",
+            pattern: r"Could not open output file [^\x20]*tmpxft_|(?:tmpxft_[^\x20]* ?:?|while writing generated [\w+]+ file:) No space left on device",
             is_certain: true,
             cause: "the folder for temporary files is full, missing or not writable.",
             advice: &[(

@@ -33,7 +33,7 @@ const NO_CODE_FOR_GPU: Pattern = r"no kernel image is available for execution|cu
 /// What the runtime says of such a program's first kernel or variable, and a project's own words for it.
 const PERHAPS_NO_CODE: Pattern = concat!(
     r"invalid device (?:function|symbol)|CUDA [Ee]rror: named symbol not found|invalid texture reference|CUDA [Ee]rror:? 209\b|has no device code compatible with CUDA arch",
-    r"|(?:compiled|built) without support for (?:the current|this|your) GPU",
+    r"|(?:compiled|built) without support for (?:the current|this|your) GPU|compute capability mismatch",
 );
 
 pub const GPU_LACKS_FEATURE: Rule = Rule {
