@@ -146,8 +146,9 @@ fn a_released_substitute_beside_gcc_16_is_made_to_stand_down() {
     install_gcc(&system, "gcc", 16);
     install_gcc(&system, "gcc-14", 14);
     system
-        .tool("apply -q")
+        .tool("apply")
         .exits(0)
+        .says("in place of a gcc up to 15 that it cannot use")
         .says("nvcc will still fail: gcc 16");
     assert!(text(&system.path(CUDA).join("bin/nvcc.hdrfix/gcc")).contains("\nreplaces=15\n"));
 }

@@ -87,9 +87,14 @@ fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
     if choice.substitute.is_none() || has_no_outer || has_linker(&survey.added) {
         edits.push(Edit::Add(folder.join(CXX_DRIVER), driver));
     }
-    let change = match choice.substitute {
-        Some(_) => format!("has nvcc compile CUDA files with {}", program.display()),
-        None => format!("makes {} nvcc's default host compiler", program.display()),
+    let program = program.display();
+    let newest_replaced = |substitute| replaced_by(substitute, limit).into_iter().max();
+    let change = match choice.substitute.map(newest_replaced) {
+        Some(Some(newest @ 1..)) => format!(
+            "has nvcc compile CUDA files with {program}, in place of a gcc up to {newest} that it cannot use"
+        ),
+        Some(_) => format!("has nvcc compile CUDA files with {program}"),
+        None => format!("makes {program} nvcc's default host compiler"),
     };
     Some(Remedy { change, edits })
 }
