@@ -7,7 +7,7 @@
 #define __CUDA_HDRFIX_NVCC (__CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__)
 #if defined(__CUDA_HDRFIX_BRIDGE) || defined(__clang__) && !defined(__INTEL_CLANG_COMPILER) && __clang_major__ > 19 && __clang_major__ <= 23
 #pragma GCC system_header
-struct __cuda_hdrfix_bridge_70507696093a7ed5;
+struct __cuda_hdrfix_bridge_fb73242532df5946;
 #define __CUDA_HDRFIX__atomic_add_fetch ~,1
 #define __CUDA_HDRFIX__atomic_always_lock_free ~,1
 #define __CUDA_HDRFIX__atomic_and_fetch ~,1
@@ -382,7 +382,6 @@ struct __cuda_hdrfix_bridge_70507696093a7ed5;
 #define __CUDA_HDRFIX__builtin_scalbnl ~,1
 #define __CUDA_HDRFIX__builtin_scanf ~,1
 #define __CUDA_HDRFIX__builtin_setjmp ~,1
-#define __CUDA_HDRFIX__builtin_shufflevector ~,1
 #define __CUDA_HDRFIX__builtin_signbit ~,1
 #define __CUDA_HDRFIX__builtin_signbitf ~,1
 #define __CUDA_HDRFIX__builtin_signbitl ~,1
@@ -1132,11 +1131,14 @@ operator<=>(const __normal_iterator<_Left, _Row> &__x, const __normal_iterator<_
 #define _Nonnull
 #define _Null_unspecified
 #endif
+#if defined(__clang__)
+struct __cuda_hdrfix_hide_intrinsics;
+#endif
 #endif
 #undef __CUDA_HDRFIX_NVCC
 #endif
 #endif
-/* end of cuda-hdrfix stamp, whose sha256 is 23508d3190963111fb434ec54ff17ab1ac64fca3808a09f48bfe62ee13f50ffa */
+/* end of cuda-hdrfix stamp, whose sha256 is ed7fc46c95a51abb59a34b11fb2422eb31a1f16d78153c9fda7de9bb2f7f2427 */
 /* A miniature of the header that limits the host compiler. */
 #if __GNUC__ > 14
 #error -- unsupported GNU version!

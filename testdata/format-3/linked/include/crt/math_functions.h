@@ -2,9 +2,11 @@
 /* To undo: cuda-hdrfix revert */
 /* original sha256: c8a79613200af3909c119cf9fc7af11d31bbcf6bdf401a1494a37ee76806eab4 */
 /* added file: bin/nvcc.hdrfix/bridge.specs */
+/* added file: bin/nvcc.hdrfix/cicc */
+/* added file: bin/nvcc.hdrfix/cudafe++ */
 /* added file: bin/nvcc.hdrfix/gcc-wrapper */
 /* fix: newer-gcc */
-/* end of cuda-hdrfix stamp, whose sha256 is 11bf1a82bf617598e637840ec105f3dfefae188a1ed048f345abbbcc606f0624 */
+/* end of cuda-hdrfix stamp, whose sha256 is ac63644669430a371cce05f70688c475ea185c38ecd4152ed5ba322a98ce91bb */
 /* cuda-hdrfix stamp, format 1
  * Exception specifications were added to match the C library.
  * To undo: cuda-hdrfix revert

@@ -16,7 +16,7 @@ enum { __cuda_hdrfix_gnu = __GNUC__ * 10000 + __GNUC_MINOR__ * 100 + __GNUC_PATC
 #define __CUDA_HDRFIX_NVCC (__CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__)
 #if defined(__CUDA_HDRFIX_BRIDGE) || defined(__clang__) && !defined(__INTEL_CLANG_COMPILER) && __clang_major__ > 19 && __clang_major__ <= 23
 #pragma GCC system_header
-struct __cuda_hdrfix_bridge_70507696093a7ed5;
+struct __cuda_hdrfix_bridge_fb73242532df5946;
 #define __CUDA_HDRFIX__atomic_add_fetch ~,1
 #define __CUDA_HDRFIX__atomic_always_lock_free ~,1
 #define __CUDA_HDRFIX__atomic_and_fetch ~,1
@@ -391,7 +391,6 @@ struct __cuda_hdrfix_bridge_70507696093a7ed5;
 #define __CUDA_HDRFIX__builtin_scalbnl ~,1
 #define __CUDA_HDRFIX__builtin_scanf ~,1
 #define __CUDA_HDRFIX__builtin_setjmp ~,1
-#define __CUDA_HDRFIX__builtin_shufflevector ~,1
 #define __CUDA_HDRFIX__builtin_signbit ~,1
 #define __CUDA_HDRFIX__builtin_signbitf ~,1
 #define __CUDA_HDRFIX__builtin_signbitl ~,1
@@ -1141,11 +1140,14 @@ operator<=>(const __normal_iterator<_Left, _Row> &__x, const __normal_iterator<_
 #define _Nonnull
 #define _Null_unspecified
 #endif
+#if defined(__clang__)
+struct __cuda_hdrfix_hide_intrinsics;
+#endif
 #endif
 #undef __CUDA_HDRFIX_NVCC
 #endif
 #endif
-/* end of cuda-hdrfix stamp, whose sha256 is af8042815d09731dc3c4e884ffbf9a037cd7ed6be799ab4ed2e7edbf04309370 */
+/* end of cuda-hdrfix stamp, whose sha256 is 70a3543b3b7d7cd9e225e050587bc12436ac2330fb8664540cf0e70dd50775fc */
 /* A miniature of the header that limits the host compiler. */
 #if __GNUC__ > 14
 #error -- unsupported GNU version!
