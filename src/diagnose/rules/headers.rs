@@ -81,6 +81,7 @@ fn judge(clues: &Clues) -> Vec<Finding> {
     );
     hits.retain(|hit| !(is_nvccs_own_include(hit) && clues.machine.stranded_nvcc.is_some()));
     hits.retain(|hit| !is_of_later_release(clues, hit));
+    hits.retain(|hit| clues.release_that_removed(hit.filled(1)).is_none());
     let by_part = grouped(hits, |hit| {
         Component::of_header(name(hit)).map(|part| part.title)
     });
@@ -114,5 +115,11 @@ fn missing(clues: &Clues, hits: Vec<&Hit>) -> Option<Finding> {
             part.install(clues),
         ),
     };
-    MISSING_CUDA_HEADER.finding(true, evidence(hits), cause, fixes)
+    // The log shows no release, so too early a one is a possible cause as well.
+    let added = clues.release_that_added(header);
+    let cause = match added {
+        Some(release) => format!("{cause} It needs CUDA {release} or later."),
+        None => cause,
+    };
+    MISSING_CUDA_HEADER.finding(added.is_none(), evidence(hits), cause, fixes)
 }
