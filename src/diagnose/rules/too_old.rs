@@ -34,9 +34,9 @@ const UNKNOWN_DIALECT: Pattern =
     r"[Vv]alue c\+\+(\d\d) is not defined for option std|requires the language dialect CUDA(\d\d)";
 /// From nvcc's front end, gcc and clang.
 pub const UNKNOWN_NAME: Pattern = concat!(
-    r"identifier _*((?:cu|CU|nv_|tex|cvta_|PFN_|make_|double4|u?long)\w+) is undefined",
-    r"|error: _*((?:cu|CU|nv_|tex|PFN_|make_|double4|u?long)\w+) (?:was not declared|undeclared|does not name a type|has not been declared|is not a template)",
-    r"|(?:undeclared (?:identifier|function)|unknown type name|implicit declaration of function) _*((?:cu|CU|nv_|tex|PFN_)\w+)",
+    r"identifier _*((?:cu|CU|npp|nv_|tex|cvta_|PFN_|make_|double4|u?long)\w+) is undefined",
+    r"|error: _*((?:cu|CU|npp|nv_|tex|PFN_|make_|double4|u?long)\w+) (?:was not declared|undeclared|does not name a type|has not been declared|is not a template)",
+    r"|(?:undeclared (?:identifier|function)|unknown type name|implicit declaration of function) _*((?:cu|CU|npp|nv_|tex|PFN_)\w+)",
 );
 
 const RECENT_OPTIONS: [(&str, Release); 6] = [
