@@ -41,15 +41,26 @@ const FORTRAN: Pattern = r"pgf90|pgfortran|nvfortran|pgacclnk|-Mcuda";
 pub const MIXED_TOOLKITS: Rule = Rule {
     id: "mixed-toolkits",
     title: "parts of different CUDA releases are mixed",
-    cases: &[Case {
-        pattern: r"\.ptx, line \d+; error ?: Call has wrong number of parameters",
-        is_certain: false,
-        cause: "nvcc compiled against the headers of another CUDA release, whose built-in functions differ.",
-        advice: &[(
-            "see which nvcc comes first on PATH, and which toolkits there are",
-            "cuda-hdrfix doctor",
-        )],
-    }],
+    cases: &[
+        Case {
+            pattern: r"error: (?:class|function)(?: template)? (cub|thrust)::[^;]{0,120}? has already been defined",
+            is_certain: false,
+            cause: "the file includes two copies of {}: the project's own, and the one that comes with the toolkit.",
+            advice: &[(
+                "drop the project's copy: take its folder off the include path, and include the headers as <cub/...> and <thrust/...>",
+                "",
+            )],
+        },
+        Case {
+            pattern: r"\.ptx, line \d+; error ?: Call has wrong number of parameters",
+            is_certain: false,
+            cause: "nvcc compiled against the headers of another CUDA release, whose built-in functions differ.",
+            advice: &[(
+                "see which nvcc comes first on PATH, and which toolkits there are",
+                "cuda-hdrfix doctor",
+            )],
+        },
+    ],
     patterns: &[
         NEWER_INPUT,
         OTHER_ABI,
