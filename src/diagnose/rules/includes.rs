@@ -13,7 +13,7 @@ const STANDARD_NAME: Pattern = r"identifier ((?:FLT|DBL)_(?:MAX|MIN|EPSILON)|u?i
 
 /// Each header of Thrust, with the names that it declares.
 #[rustfmt::skip]
-const OF_THRUST: [(&str, &str); 21] = [
+const OF_THRUST: [(&str, &str); 22] = [
     ("sort", "sort sort_by_key stable_sort stable_sort_by_key"),
     ("unique", "unique unique_by_key unique_copy"),
     ("remove", "remove remove_if remove_copy_if"),
@@ -23,6 +23,7 @@ const OF_THRUST: [(&str, &str); 21] = [
     ("copy", "copy_if"),
     ("extrema", "min_element max_element minmax_element"),
     ("sequence", "sequence"),
+    ("distance", "distance"),
     ("gather", "gather"),
     ("scatter", "scatter"),
     ("binary_search", "lower_bound upper_bound"),
