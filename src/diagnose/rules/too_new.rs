@@ -68,6 +68,15 @@ pub const TOOLKIT_TOO_NEW: Rule = Rule {
             )],
         },
         Case {
+            pattern: r"more than one operator \S{1,2} matches these operands: [^;]{0,200}?operator\S{1,2}\(const _*nv_bfloat162? &",
+            is_certain: false,
+            cause: "the code has operators of its own for bfloat16, and so has this CUDA.",
+            advice: &[(
+                "turn off CUDA's with these options of nvcc",
+                "-D__CUDA_NO_BFLOAT16_OPERATORS__ -D__CUDA_NO_BFLOAT162_OPERATORS__",
+            )],
+        },
+        Case {
             pattern: r"class _*half has no member x\b",
             is_certain: true,
             cause: "the code reads `x` of a __half, which CUDA 9.0 made private. Eigen did so before 3.3.5.",
