@@ -20,7 +20,10 @@ const NO_GPU: Pattern = concat!(
     r"|arch_list\[-1\] \+= \+PTX|Unknown CUDA arch \(\) or GPU|nvidia-smi failed\. Ensure that",
     r"|(?:No GPUs found|Unknown compute capability)\. (?:Please s|S)pecify the target|CUDA architecture must be explicitly provided",
 );
-const UNKNOWN_TO_PYTORCH: Pattern = r"Unknown CUDA arch \(([\w.+]+)\) or GPU not supported|Unknown CUDA Architecture Name ([\w.+]+)";
+const UNKNOWN_TO_PYTORCH: Pattern = r"Unknown CUDA arch \(([A-Za-z0-9.+]+)\) or GPU not supported|Unknown CUDA Architecture Name ([A-Za-z0-9.+]+)\b";
+/// Those lists take capabilities, and no release of them takes nvcc's names.
+const NVCC_NAME_IN_LIST: Pattern =
+    r"Unknown CUDA (?:arch \(|Architecture Name )((?:sm|compute)_\w+)";
 
 /// For each architecture that some release has dropped: the newest in its group, and that release.
 const DROPPED: [(u32, u32); 4] = [(21, 9), (32, 11), (37, 12), (72, 13)];
@@ -54,6 +57,12 @@ pub const UNSUPPORTED_GPU_ARCH: Rule = Rule {
                 "upgrade it, or build for an earlier GPU, whose PTX runs on later ones",
                 "export TORCH_CUDA_ARCH_LIST=8.0+PTX",
             )],
+        },
+        Case {
+            pattern: NVCC_NAME_IN_LIST,
+            is_certain: true,
+            cause: "the list of architectures has {}, and takes only capabilities.",
+            advice: &[("write each with a dot, such as 8.6 for sm_86", "")],
         },
         Case {
             pattern: UNKNOWN_TO_NVRTC,
