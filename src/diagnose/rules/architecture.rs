@@ -61,7 +61,7 @@ pub const UNSUPPORTED_GPU_ARCH: Rule = Rule {
         Case {
             pattern: NVCC_NAME_IN_LIST,
             is_certain: true,
-            cause: "the list of architectures has {}, and takes only capabilities.",
+            cause: "the list of architectures has {}, which is nvcc's name and not a capability.",
             advice: &[("write each with a dot, such as 8.6 for sm_86", "")],
         },
         Case {
