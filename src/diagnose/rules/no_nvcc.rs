@@ -40,7 +40,7 @@ const PERHAPS: Pattern = concat!(
     r"|CMAKE_CUDA_ARCHITECTURES must be non-empty|Failed to detect a default CUDA architecture|Dependency cuda not found",
     r"|CUDA_ARCHITECTURES is empty for target cmTC|cuda_dir \+ /bin/nvcc[^:]{0,120}TypeError:",
     r"|no nvcc in|nvcc --version failed|failed checking for nvcc|bare_metal_version is not defined",
-    r"|CUDA compiler does not seem to be functional|Cannot find ptxas|Compiler [^\x20]*nvcc cannot compile programs|The CUDA compiler (?:{path} )?is not able to compile a simple test)",
+    r"|CUDA compiler does not seem to be functional|Cannot find ptxas|Compiler [^\x20]*nvcc can ?not compile programs|The CUDA compiler (?:{path} )?is not able to compile a simple test)",
     "{in context}",
 );
 /// CMake then sets no compiler of any language.
