@@ -56,9 +56,12 @@ fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
             text::flag(survey.layout.is_limit_enforced),
         ),
     ];
+    let replaced = choice
+        .substitute
+        .map_or(Vec::new(), |substitute| replaced_by(substitute, limit));
     let driver = match choice.substitute {
         Some(substitute) => {
-            let replaces = Vec::from_iter(replaced_by(substitute, limit).into_iter().map(number));
+            let replaces = Vec::from_iter(replaced.iter().copied().map(number));
             variables.extend([
                 ("major", number(substitute.major)),
                 (
@@ -88,13 +91,12 @@ fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
         edits.push(Edit::Add(folder.join(CXX_DRIVER), driver));
     }
     let program = program.display();
-    let newest_replaced = |substitute| replaced_by(substitute, limit).into_iter().max();
-    let change = match choice.substitute.map(newest_replaced) {
-        Some(Some(newest @ 1..)) => format!(
+    let change = match (choice.substitute, replaced.iter().max()) {
+        (Some(_), Some(newest @ 1..)) => format!(
             "has nvcc compile CUDA files with {program}, in place of a gcc up to {newest} that it cannot use"
         ),
-        Some(_) => format!("has nvcc compile CUDA files with {program}"),
-        None => format!("makes {program} nvcc's default host compiler"),
+        (Some(_), _) => format!("has nvcc compile CUDA files with {program}"),
+        (None, _) => format!("makes {program} nvcc's default host compiler"),
     };
     Some(Remedy { change, edits })
 }
