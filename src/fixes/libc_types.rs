@@ -54,7 +54,7 @@ fn remedy(survey: &Survey, _: &Route) -> Option<Remedy> {
 }
 
 const UNKNOWN_TYPE: Pattern =
-    r"identifier _*(Float\d+x?|Float\d+x\d_t|SV(?:Float\d+|Bool)_t) is undefined";
+    r"identifier _*(Float(?:16|32|64|128)x?|Float\d+x\d_t|SV(?:Float\d+|Bool)_t) is undefined";
 const TYPE_REDECLARED: Pattern = r"floatn(?:-common)?\.h ?\(\d+\): error: (?:invalid combination of type specifiers|invalid argument to attribute|identifier _*float128 is undefined)";
 const INTEL_COMPILER: Pattern = r"\bicc\b|\bicpc\b";
 
