@@ -1,19 +1,32 @@
-//! Which release of CUDA added or removed a name or a header.
+//! Which release of CUDA added, removed or changed a name or a header.
+
+pub mod calls;
 
 use super::{Clues, Hit, Pattern};
 use crate::model::Release;
 
+/// From nvcc's front end, gcc and clang.
+pub const UNKNOWN_NAME: Pattern = concat!(
+    r"identifier _*((?:cu|CU|npp|nv|NV|tex|cvta_|PFN_|THRUST_|make_|double4|u?long)\w+) is undefined",
+    r"|error: _*((?:cu|CU|npp|nv|NV|tex|PFN_|THRUST_|make_|double4|u?long)\w+) (?:was not declared|undeclared|does not name a type|has not been declared|is not a template)",
+    r"|(?:undeclared (?:identifier|function)|unknown type name|implicit declaration of function) _*((?:cu|CU|npp|nv|NV|tex|PFN_)\w+)",
+);
+/// From gcc and nvcc's front end, then from clang.
+pub const NO_MEMBER: Pattern = concat!(
+    r"(cuda(?:DeviceProp|PointerAttributes|FuncAttributes))\b[^:;]{0,60}? has no member (?:named )?(\w+)",
+    r"|no member named (\w+) in (?:struct )?(cuda[A-Z]\w+)",
+);
 /// Of CUB, Thrust or libcu++, from nvcc's front end, gcc and clang.
 pub const NOT_IN_NAMESPACE: Pattern = concat!(
     r"namespace (cub|thrust|cuda)(?:::\w+)? has no member (?:class )?(\w+)",
     r"|error: (?:no (?:member|template|type) named )?(\w+) (?:is not a member of|in namespace) (cub|thrust|cuda)(?:::\w+)?\b",
 );
 
-/// A line for each: the name, then `+RELEASE`, `-RELEASE` or both.
+/// A line for each: the name, then any of `+RELEASE`, `-RELEASE` and `~RELEASE`.
 const MEASURED: &str = include_str!("history.txt");
 
 /// By how they start, the names that are older than the headers that `regenerate` can get.
-const ADDED_EARLIER: [(&str, Release); 8] = [
+const ADDED_EARLIER: [(&str, Release); 9] = [
     (
         "cudaGraph_t cudaGraphExec_t cudaStreamBeginCapture cudaLaunchHostFunc",
         Release::new(10, 0),
@@ -21,6 +34,10 @@ const ADDED_EARLIER: [(&str, Release); 8] = [
     (
         "cudaStreamCaptureMode cudaStreamGetCaptureInfo cublasLt.h cusparseSpMatDescr_t cusparseDnMatDescr_t",
         Release::new(10, 1),
+    ),
+    (
+        "CUmemAllocation CUmemGenericAllocationHandle CUmemAccessDesc CU_MEM_HANDLE_TYPE_ CU_MEM_ALLOCATION_TYPE_",
+        Release::new(10, 2),
     ),
     (
         "CUBLAS_COMPUTE_32F CUBLAS_COMPUTE_16F CUBLAS_TF32 cublasComputeType_t CUDA_R_16BF cuda_bf16.h \
@@ -45,16 +62,23 @@ const ADDED_EARLIER: [(&str, Release); 8] = [
         Release::new(11, 5),
     ),
 ];
-const REMOVED_EARLIER: [(&str, Release); 4] = [
+/// The same for removals, and then those that a comparison of the headers' words does not show.
+const REMOVED: [(&str, Release); 7] = [
     ("math_functions.hpp", Release::new(9, 1)),
     ("dynlink_nvcuvid.h dynlink_cuviddec.h", Release::new(10, 0)),
     (
         "CUFFT_COMPATIBILITY_ cufftSetCompatibilityMode",
         Release::new(10, 0),
     ),
+    ("cudaConfigureCall cudaSetupArgument", Release::new(10, 1)),
     (
-        "cusparseHybMat_t cusparseSolveAnalysisInfo_t",
+        "cusparseHybMat_t cusparseSolveAnalysisInfo_t nvgraph.h cudaPointerAttributes.memoryType cudaPointerAttributes.isManaged",
         Release::new(11, 0),
+    ),
+    ("textureReference", Release::new(12, 0)),
+    (
+        "cub::Sum cub::Max cub::Min cub::LaneId thrust::identity",
+        Release::new(13, 0),
     ),
 ];
 /// What the library of CUDA 10.2 exports, and that of 11.0 does not. Each comes after `cusparse` and a letter for its type.
@@ -66,7 +90,7 @@ fn removed_earlier(name: &str) -> Option<Release> {
     let function = name.strip_prefix("cusparse").and_then(|rest| rest.get(1..));
     match OLD_CUSPARSE.split(' ').any(|old| function == Some(old)) {
         true => Some(Release::new(11, 0)),
-        false => looked_up(&REMOVED_EARLIER, name),
+        false => looked_up(&REMOVED, name),
     }
 }
 
@@ -87,11 +111,34 @@ pub fn qualified_name(hit: &Hit) -> String {
     }
 }
 
+fn release_that_changed(function: &str) -> Option<Release> {
+    measured(function, '~')
+}
+
 fn measured(name: &str, sign: char) -> Option<Release> {
     let mut lines = MEASURED.lines();
     let changes = lines.find_map(|line| line.strip_prefix(name)?.strip_prefix(' '))?;
     let mut changes = changes.split(' ');
     Release::parse(changes.find_map(|change| change.strip_prefix(sign))?)
+}
+
+impl Clues {
+    /// Each name that a compiler misses, as the table has it.
+    pub fn unknown_names(&self) -> Vec<(&Hit, String)> {
+        let of_structure = |hit: &Hit| match hit.group(1) {
+            "" => format!("{}.{}", hit.group(4), hit.group(3)),
+            structure => format!("{structure}.{}", hit.group(2)),
+        };
+        let forms: [(Pattern, fn(&Hit) -> String); 3] = [
+            (UNKNOWN_NAME, |hit| hit.filled(1).to_owned()),
+            (NO_MEMBER, of_structure),
+            (NOT_IN_NAMESPACE, qualified_name),
+        ];
+        let named = |(pattern, name): (_, fn(&Hit) -> String)| {
+            self.hits(pattern).iter().map(move |hit| (hit, name(hit)))
+        };
+        forms.into_iter().flat_map(named).collect()
+    }
 }
 
 /// A name is also unknown where its header is not included, so each of these gives nothing if the

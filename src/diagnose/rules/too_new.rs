@@ -1,26 +1,30 @@
 //! A project that uses what a later CUDA has removed.
 
+use std::collections::BTreeSet;
+
 use super::headers::NO_HEADER;
 use super::libraries::{not_found, release_that_dropped};
-use super::too_old::{UNKNOWN_NAME, UNSUITABLE};
+use super::too_old::UNSUITABLE;
 use super::{Case, Clues, Hit, Pattern, Rule, evidence, listed};
-use crate::diagnose::history::{NOT_IN_NAMESPACE, looked_up, qualified_name};
+use crate::diagnose::history::calls::BAD_CALL;
+use crate::diagnose::history::{NO_MEMBER, NOT_IN_NAMESPACE, UNKNOWN_NAME, looked_up};
 use crate::diagnose::remedies::another_toolkit;
 use crate::model::{Advice, Finding, Release};
 
-/// From gcc and nvcc's front end, then from clang.
-const NO_MEMBER: Pattern = r"cuda(?:DeviceProp|PointerAttributes)\b[^:;]{0,60}? has no member (?:named )?(\w+)|no member named (\w+) in (?:struct )?cuda(?:DeviceProp|PointerAttributes)";
-/// Calls whose parameters CUDA 13 changed, and what it no longer builds with.
+/// What later releases no longer take, in words that name no function of the table.
 const CHANGED: Pattern = concat!(
-    r"(?:too few arguments to function (?:CUresult |cudaError_t )?|in function call [^;]{0,120}?\b|no matching function for call to |incompatible type for argument \d of )",
-    r"(cuCtxCreate|cu(?:da)?(?:MemPrefetchAsync|MemAdvise|Graph(?:GetEdges|AddNode|(?:Add|Remove|NodeGet)Dependencies|NodeGetDependentNodes)|StreamUpdateCaptureDependencies))(?:_v\d)?\b",
-    r"|from (?:const )?int to (?:const |struct )?(cudaMemLocation)|convert (?:const )?int to (cudaMemLocation)",
+    r"from (?:const )?int to (?:const |struct )?(cudaMemLocation)|convert (?:const )?int to (cudaMemLocation)",
     r"|(?:to|parameter of type) (?:const )?(cudaGraphEdgeData|CUgraphEdgeData)",
     r"|(?:Thrust|CUB|libcu\+\+) requires at least (C\+\+ ?17)",
     r"|Failed to find (nvToolsExt)|(texture|surface) is not a template",
     r"|identifier (cudaDeviceSynchronize) is undefined in device code",
     "{in context}",
 );
+/// The release for each of those, where it is not 13.0.
+const CHANGED_EARLIER: [(&str, Release); 2] = [
+    ("texture surface cudaDeviceSynchronize", Release::new(12, 0)),
+    ("nvToolsExt", Release::new(12, 9)),
+];
 /// A binding that lists the releases that it knows.
 const UNKNOWN_RELEASE: Pattern = concat!(
     r"(?:(?:[Uu]nsupported|[Uu]nknown) (?:cuda|CUDA)(?: toolkit)? version:?|does not (?:yet )?support CUDA) ({release})",
@@ -29,28 +33,12 @@ const UNKNOWN_RELEASE: Pattern = concat!(
     "{in context}",
 );
 
-/// What a comparison of the headers' names does not show.
-const REMOVED: [(&str, Release); 5] = [
-    ("memoryType isManaged", Release::new(11, 0)),
-    ("texture surface cudaDeviceSynchronize", Release::new(12, 0)),
-    ("nvToolsExt", Release::new(12, 9)),
-    (
-        "clockRate memoryClockRate computeMode deviceOverlap kernelExecTimeoutEnabled maxTexture1DLinear \
-         cooperativeMultiDeviceLaunch singleToDoublePrecisionPerfRatio cudaMemLocation C++",
-        Release::new(13, 0),
-    ),
-    (
-        "cub::Sum cub::Max cub::Min cub::LaneId thrust::identity",
-        Release::new(13, 0),
-    ),
-];
-
 pub const TOOLKIT_TOO_NEW: Rule = Rule {
     id: "toolkit-too-new",
     title: "the project is not ready for this CUDA",
     cases: &[
         Case {
-            pattern: r"identifier (u?int_as_float|float_as_u?int|float2u?int|u?int2float|u?mul24|mul(?:64)?hi|byte_perm) is undefined",
+            pattern: r"identifier (saturate|u?int_as_float|float_as_u?int|float2u?int|u?int2float|u?mul24|mul(?:64)?hi|byte_perm) is undefined",
             is_certain: false,
             cause: "CUDA 12.0 removed {}.",
             advice: &[(
@@ -94,6 +82,7 @@ pub const TOOLKIT_TOO_NEW: Rule = Rule {
         NO_MEMBER,
         NOT_IN_NAMESPACE,
         CHANGED,
+        BAD_CALL,
         UNKNOWN_RELEASE,
         UNKNOWN_NAME,
         UNSUITABLE,
@@ -103,68 +92,74 @@ pub const TOOLKIT_TOO_NEW: Rule = Rule {
     ..Rule::BLANK
 };
 
-/// Each use of something that is gone, with its name and the release that took it away.
-fn removals(clues: &Clues) -> Vec<(&Hit, String, Release)> {
-    let of_name = |hit| {
-        let name = Hit::filled(hit, 1);
-        let release = match name {
-            "texture" | "textureReference" => looked_up(&REMOVED, "texture"),
-            name => clues.release_that_removed(name),
-        };
-        Some((hit, name.to_owned(), release?))
+/// The use of something that a release has taken away.
+struct Removal<'a> {
+    hit: &'a Hit,
+    name: String,
+    release: Release,
+    /// A missing include, a wrong search path or a mistyped call can give the same words.
+    has_other_cause: bool,
+}
+
+fn removals(clues: &Clues) -> Vec<Removal<'_>> {
+    let removal = |hit, name, release, has_other_cause| Removal {
+        hit,
+        name,
+        release,
+        has_other_cause,
     };
-    let of_member = |hit| {
-        let name = Hit::filled(hit, 1);
-        Some((hit, name.to_owned(), looked_up(&REMOVED, name)?))
+    let of_name = |(hit, name): (_, String)| {
+        let release = clues.release_that_removed(&name)?;
+        let is_member = !Hit::filled(hit, 2).is_empty() && !name.contains("::");
+        Some(removal(hit, name, release, !is_member))
     };
-    let of_namespace = |hit| {
-        let name = qualified_name(hit);
-        let release = looked_up(&REMOVED, &name).or_else(|| clues.release_that_removed(&name))?;
-        Some((hit, name, release))
+    let of_library = |hit| {
+        let release = release_that_dropped(clues, hit)?;
+        Some(removal(hit, format!("lib{}", hit.filled(1)), release, true))
     };
     let of_change = |hit| {
         let name = Hit::filled(hit, 1);
-        let release = looked_up(&REMOVED, name).unwrap_or(Release::new(13, 0));
+        let release = looked_up(&CHANGED_EARLIER, name).unwrap_or(Release::new(13, 0));
         let name = match name {
             "C++17" | "C++ 17" => hit.follows_error().then_some("support for C++14")?,
             "cudaDeviceSynchronize" => "cudaDeviceSynchronize in kernels",
             name => name,
         };
         let is_possible = clues.release().is_none_or(|own| own >= release);
-        is_possible.then(|| (hit, name.to_owned(), release))
+        is_possible.then(|| removal(hit, name.to_owned(), release, false))
     };
-    let names = clues.all(&[UNKNOWN_NAME, NO_HEADER]).into_iter();
-    let mut all = Vec::from_iter(names.filter_map(of_name));
-    let of_library = |hit| {
-        let release = release_that_dropped(clues, hit)?;
-        Some((hit, format!("lib{}", hit.filled(1)), release))
-    };
-    all.extend(
-        not_found(clues, |_| true)
-            .into_iter()
-            .filter_map(of_library),
-    );
-    all.extend(clues.hits(NO_MEMBER).iter().filter_map(of_member));
-    all.extend(clues.hits(NOT_IN_NAMESPACE).iter().filter_map(of_namespace));
-    all.extend(clues.hits(CHANGED).iter().filter_map(of_change));
-    all
+    let headers = clues.hits(NO_HEADER).iter();
+    let headers = headers.map(|hit| (hit, hit.filled(1).to_owned()));
+    let names = clues.unknown_names().into_iter().chain(headers);
+    let libraries = not_found(clues, |_| true).into_iter();
+    let calls = clues.changed_calls().filter(|call| call.is_code_older);
+    names
+        .filter_map(of_name)
+        .chain(libraries.filter_map(of_library))
+        .chain(clues.hits(CHANGED).iter().filter_map(of_change))
+        .chain(calls.map(|call| removal(call.hit, call.function.to_owned(), call.release, true)))
+        .collect()
 }
 
 fn judge(clues: &Clues) -> Option<Finding> {
     let removals = removals(clues);
-    let names = removals.iter().map(|(_, name, _)| name);
-    let removed = removals
-        .iter()
-        .map(|(.., release)| *release)
-        .min()
-        .map(|release| {
-            let hits = Vec::from_iter(removals.iter().map(|(hit, ..)| *hit));
-            (
-                hits,
-                release,
-                format!("CUDA {release} removed or changed {}.", listed(names)),
-            )
-        });
+    let is_certain = removals.is_empty()
+        || clues.release().is_some()
+        || removals.iter().any(|removal| !removal.has_other_cause);
+    let earliest = removals.iter().map(|removal| removal.release).min();
+    let removed = earliest.map(|release| {
+        let of_release = |release| {
+            let own = removals.iter().filter(|removal| removal.release == release);
+            let names = listed(own.map(|removal| &removal.name));
+            format!("CUDA {release} removed or changed {names}.")
+        };
+        let releases = BTreeSet::from_iter(removals.iter().map(|removal| removal.release));
+        (
+            Vec::from_iter(removals.iter().map(|removal| removal.hit)),
+            release,
+            Vec::from_iter(releases.into_iter().map(of_release)).join(" "),
+        )
+    });
     let unknown = || {
         // "Unsupported CUDA_VERSION", the third group, is an error wherever it stands.
         let hit = clues
@@ -208,5 +203,5 @@ fn judge(clues: &Clues) -> Option<Finding> {
         ),
         Advice::say("or update the project, and the bindings that it depends on"),
     ];
-    TOOLKIT_TOO_NEW.finding(true, evidence(hits), cause, fixes)
+    TOOLKIT_TOO_NEW.finding(is_certain, evidence(hits), cause, fixes)
 }

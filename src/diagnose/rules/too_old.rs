@@ -2,7 +2,8 @@
 
 use super::headers::{NO_HEADER, is_of_later_release};
 use super::{Case, Clues, Hit, Pattern, Rule, evidence, listed};
-use crate::diagnose::history::{NOT_IN_NAMESPACE, looked_up, qualified_name};
+use crate::diagnose::history::calls::BAD_CALL;
+use crate::diagnose::history::{NO_MEMBER, NOT_IN_NAMESPACE, UNKNOWN_NAME, looked_up};
 use crate::diagnose::remedies::another_toolkit;
 use crate::model::{Advice, Finding, Release};
 
@@ -32,12 +33,6 @@ pub const UNKNOWN_OPTION: Pattern = r"(?:nvcc|fatbinary) fatal ?: Unknown option
 const PASSED_ON: Pattern = r"(?:unrecognized command[- ]line option|unknown argument:) -+([\w-]+)";
 const UNKNOWN_DIALECT: Pattern =
     r"[Vv]alue c\+\+(\d\d) is not defined for option std|requires the language dialect CUDA(\d\d)";
-/// From nvcc's front end, gcc and clang.
-pub const UNKNOWN_NAME: Pattern = concat!(
-    r"identifier _*((?:cu|CU|npp|nv_|tex|cvta_|PFN_|make_|double4|u?long)\w+) is undefined",
-    r"|error: _*((?:cu|CU|npp|nv_|tex|PFN_|make_|double4|u?long)\w+) (?:was not declared|undeclared|does not name a type|has not been declared|is not a template)",
-    r"|(?:undeclared (?:identifier|function)|unknown type name|implicit declaration of function) _*((?:cu|CU|npp|nv_|tex|PFN_)\w+)",
-);
 
 const RECENT_OPTIONS: [(&str, Release); 6] = [
     (
@@ -119,6 +114,8 @@ pub const TOOLKIT_TOO_OLD: Rule = Rule {
         UNKNOWN_DIALECT,
         UNKNOWN_NAME,
         NOT_IN_NAMESPACE,
+        NO_MEMBER,
+        BAD_CALL,
         NO_HEADER,
     ],
     judge: |clues| Vec::from_iter(judge(clues)),
@@ -159,15 +156,17 @@ fn judge(clues: &Clues) -> Option<Finding> {
     }
     let headers = clues.hits(NO_HEADER).iter();
     let headers = headers.filter(|hit| is_of_later_release(clues, hit));
-    let plain = clues.hits(UNKNOWN_NAME).iter().chain(headers);
-    let plain = plain.map(|hit| (hit, hit.filled(1).to_owned()));
-    let members = clues.hits(NOT_IN_NAMESPACE).iter();
-    for (hit, name) in plain.chain(members.map(|hit| (hit, qualified_name(hit)))) {
+    let headers = headers.map(|hit| (hit, hit.filled(1).to_owned()));
+    for (hit, name) in clues.unknown_names().into_iter().chain(headers) {
         needs.extend(
             clues
                 .release_that_added(&name)
                 .map(|added| (hit, added, name)),
         );
+    }
+    for call in clues.changed_calls().filter(|call| !call.is_code_older) {
+        let what = format!("this form of {}", call.function);
+        needs.push((call.hit, call.release, what));
     }
     let release = needs.iter().map(|(_, release, _)| *release).max()?;
     let cause = match listed(needs.iter().map(|(.., what)| what)) {
