@@ -6,9 +6,9 @@ use crate::model::Release;
 
 /// gcc names the function in its message. nvcc and clang only quote the line, where a macro may wrap the call.
 pub const BAD_CALL: Pattern = concat!(
-    r"(too (?:few|many) arguments|incompatible (?:with parameter|type for argument)|invalid conversion from|no matching function for call)",
-    r"(?: (?:to function|to|\d of) (?:CUresult |cudaError_t )?(cu\w+?)(?:_v\d)?\b",
-    r"|[^;]{0,200}?\b(cu\w+?)(?:_v\d)? ?\( ?(?:(cu\w+?)(?:_v\d)? ?\()?)",
+    r"(too (?:few|many) arguments|incompatible (?:with parameter|type for argument)|invalid conversion from|cannot convert int\*|no matching function for call)",
+    r"(?: (?:to function|to|\d of) (?:CUresult |cudaError_t )?((?:cu|npp)\w+?)(?:_v\d)?\b",
+    r"|[^;]{0,200}?\b((?:cu|npp)\w+?)(?:_v\d)? ?\( ?(?:((?:cu|npp)\w+?)(?:_v\d)? ?\()?)",
 );
 
 pub struct ChangedCall<'a> {
