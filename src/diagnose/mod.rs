@@ -2,6 +2,7 @@
 
 mod cleaning;
 mod clues;
+mod first_error;
 mod history;
 pub mod paths;
 mod remarks;
@@ -34,7 +35,8 @@ pub fn searcher_for(rules: &[&Rule]) -> io::Result<Searcher> {
     Searcher::new(
         patterns
             .chain(situation::patterns())
-            .chain(remarks::PATTERNS),
+            .chain(remarks::PATTERNS)
+            .chain(first_error::PATTERNS),
     )
 }
 

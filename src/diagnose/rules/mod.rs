@@ -16,6 +16,7 @@ mod kernels;
 mod language;
 mod libraries;
 mod memory;
+mod misread;
 pub mod mixed;
 mod mixed_setup;
 mod no_compiler;
@@ -72,6 +73,7 @@ pub const RULES: &[&Rule] = &[
     &position::OBJECT_WITHOUT_PIC,
     &size::STATIC_DATA_TOO_LARGE,
     &unusable_gpu::UNUSABLE_GPU,
+    &misread::MISREAD_BY_NVCC,
     &no_nvcc::NO_WORKING_NVCC,
 ];
 
