@@ -12,6 +12,7 @@ mod fortran;
 mod gpu_features;
 mod headers;
 mod includes;
+mod kernel_templates;
 mod kernels;
 mod language;
 mod libraries;
@@ -47,6 +48,7 @@ pub const RULES: &[&Rule] = &[
     &cmake::CMAKE_TOO_OLD,
     &too_old::TOOLKIT_TOO_OLD,
     &too_new::TOOLKIT_TOO_NEW,
+    &kernel_templates::KERNEL_TEMPLATE_ELSEWHERE,
     &headers::MISSING_CUDA_HEADER,
     &cudnn::OTHER_CUDNN,
     &options::BAD_NVCC_OPTION,
