@@ -1,4 +1,4 @@
-//! A CMake that is older than the project's use of CUDA, or than the toolkit.
+//! A CMake that does not go with the project's use of CUDA, or with the toolkit.
 
 use super::{Case, Rule};
 
@@ -29,6 +29,35 @@ pub const CMAKE_TOO_OLD: Rule = Rule {
             cause: "before 3.12.2, CMake asks for cublas_device, which CUDA 10 removed.",
             advice: UPGRADE,
         },
+        Case {
+            pattern: r"specified unknown feature cuda_std_(\d\d)",
+            is_certain: false,
+            cause: "this CMake does not know C++{} for CUDA files.",
+            advice: UPGRADE,
+        },
     ],
+    ..Rule::BLANK
+};
+
+/// FindCUDA has been deprecated since CMake 3.10.
+pub const WITHOUT_FIND_CUDA: Rule = Rule {
+    id: "cmake-without-findcuda",
+    title: "the project needs CMake's old module FindCUDA",
+    cases: &[Case {
+        pattern: r"By not providing FindCUDA\.cmake|Unknown CMake command (?:cuda|CUDA)_(?:add_|ADD_|compile|COMPILE|wrap_|WRAP_|include_|INCLUDE_|select_nvcc|SELECT_NVCC){in context}",
+        is_certain: false,
+        cause: "the module is not loaded. CMake hides it from a project that asks for 3.27 or later.",
+        advice: &[
+            (
+                "put this before find_package(CUDA), and add that call if there is none",
+                "cmake_policy(SET CMP0146 OLD)",
+            ),
+            (
+                "or port the project to enable_language(CUDA) and find_package(CUDAToolkit)",
+                "",
+            ),
+        ],
+    }],
+    yields_to: &["nvcc-not-found"],
     ..Rule::BLANK
 };

@@ -29,7 +29,7 @@ pub const NOT_COMPILED_BY_NVCC: Rule = Rule {
                 r"|_*(syncthreads) was not declared|there are no arguments to _*(syncthreads) that",
                 r"|unknown type name _*(global|device)__|use of undeclared identifier (threadIdx|blockIdx|blockDim)",
                 r"|expected (?:primary-expression before < token|expression) (?:\d+ )?(?:\| )?[^;]{0,120}?(<<<)",
-                r"|(?:#error )?[^;]{0,80}?(?:(?:must|should|can only|needs to) be (?:compiled|built|used) (?:with|by|using) (nvcc|NVCC)|requires? (nvcc|NVCC)\b|(CUDACC)_* (?:is )?not defined))",
+                r"|(?:#error )?[^;]{0,80}?(?:(?:must|should|can only|needs to) be (?:compiled|built|used) (?:with|by|using) (nvcc|NVCC)|requires? (nvcc|NVCC)\b|(CUDACC)_* (?:is )?not defined|not defining the _*(CUDACC)))",
             ),
             is_certain: true,
             cause: "the host compiler has met CUDA's own words ({}), so nvcc did not take this file for CUDA.",
@@ -42,6 +42,24 @@ pub const NOT_COMPILED_BY_NVCC: Rule = Rule {
             advice: &[(
                 "compile it with nvcc; a PyTorch extension needs CUDAExtension, and cmdclass={\"build_ext\": BuildExtension}",
                 "",
+            )],
+        },
+        Case {
+            pattern: r"Missing variable is: _?CMAKE_CUDA_(?:WHOLE_FLAG|COMPILE_|CREATE_|LINK_|DEVICE_LINK_)",
+            is_certain: false,
+            cause: "CMake's CUDA language is enabled in a function or a subfolder, but not for the target that needs it.",
+            advice: &[(
+                "call enable_language(CUDA) in the top CMakeLists.txt, outside any function",
+                "",
+            )],
+        },
+        Case {
+            pattern: r"Invalid compiler for CUDA\. The compiler must be nvcc_wrapper",
+            is_certain: true,
+            cause: "Kokkos compiles its C++ files as CUDA, and the build names a plain C++ compiler.",
+            advice: &[(
+                "configure in a clean folder with",
+                "-DCMAKE_CXX_COMPILER=KOKKOS_FOLDER/bin/nvcc_wrapper",
             )],
         },
     ],

@@ -46,6 +46,7 @@ pub const RULES: &[&Rule] = &[
     &mixed::MIXED_TOOLKITS,
     &cpu_pytorch::PYTORCH_WITHOUT_CUDA,
     &cmake::CMAKE_TOO_OLD,
+    &cmake::WITHOUT_FIND_CUDA,
     &too_old::TOOLKIT_TOO_OLD,
     &too_new::TOOLKIT_TOO_NEW,
     &kernel_templates::KERNEL_TEMPLATE_ELSEWHERE,

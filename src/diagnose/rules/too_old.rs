@@ -31,8 +31,7 @@ const DEMAND: Pattern = concat!(
 pub const UNKNOWN_OPTION: Pattern = r"(?:nvcc|fatbinary) fatal ?: Unknown option -*([\w-]+)";
 /// CMake has nvcc pass on what it does not know. Older flags there mean that gcc got nvcc's by mistake.
 const PASSED_ON: Pattern = r"(?:unrecognized command[- ]line option|unknown argument:) -+([\w-]+)";
-const UNKNOWN_DIALECT: Pattern =
-    r"[Vv]alue c\+\+(\d\d) is not defined for option std|requires the language dialect CUDA(\d\d)";
+const UNKNOWN_DIALECT: Pattern = r"[Vv]alue c\+\+(\d\d) is not defined for option std|requires the language dialect CUDA(\d\d)|compiler feature cuda_std_(\d\d) is not known";
 
 const RECENT_OPTIONS: [(&str, Release); 6] = [
     (
@@ -190,7 +189,7 @@ fn judge(clues: &Clues) -> Option<Finding> {
     if clues
         .hits(UNKNOWN_DIALECT)
         .iter()
-        .any(|hit| !hit.group(2).is_empty())
+        .any(|hit| hit.group(1).is_empty())
     {
         fixes.push(Advice::say("if nvcc is late enough, it is CMake that is too old: C++17 needs 3.18, and C++20 needs 3.25.2"));
     }
