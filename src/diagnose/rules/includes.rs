@@ -9,11 +9,45 @@ use crate::diagnose::situation::MENTIONS_NVCC;
 use crate::model::{Advice, Finding};
 
 /// Only in the words of nvcc's front end: in other files it is no matter of CUDA.
-const STANDARD_NAME: Pattern = r"identifier ((?:FLT|DBL)_(?:MAX|MIN|EPSILON)|u?int(?:8|16|32|64|ptr)_t|assert) is undefined|namespace (std) has no member (u?int(?:8|16|32|64|ptr)_t)\b";
+const STANDARD_NAME: Pattern = concat!(
+    r"identifier ((?:FLT|DBL|U?INT|CHAR)_(?:MAX|MIN|EPSILON|BIT)|u?int(?:8|16|32|64|ptr)_t|assert|f?printf|std(?:err|out)) is undefined",
+    r"|namespace (std) has no member (?:class )?(\w+)",
+);
+/// nvcc includes the runtime's header by itself, and other compilers do not.
+const RUNTIME_NAME: Pattern = concat!(
+    r"error: (cuda(?:Stream_t|Event_t|Error_t|DeviceProp|Success|Malloc|Free|Memcpy|Memset|[GS]etDevice|DeviceSynchronize|GetLastError))",
+    r" (?:was not declared|undeclared|does not name a type|has not been declared)",
+);
+/// How nvcc's front end takes an unknown template where a type must stand.
+const UNKNOWN_TEMPLATE: Pattern = r"qualified name is not allowed (?:typedef )?(thrust::\w+) ?<";
+
+/// Each header with the names that it declares, which may stand in `std`.
+#[rustfmt::skip]
+const OF_STANDARD: [(&str, &str); 19] = [
+    ("float.h", "FLT_MAX FLT_MIN FLT_EPSILON DBL_MAX DBL_MIN DBL_EPSILON"),
+    ("limits.h", "INT_MAX INT_MIN UINT_MAX CHAR_BIT"),
+    ("assert.h", "assert"),
+    ("cstdio", "printf fprintf stderr stdout"),
+    ("cstdint", "int8_t int16_t int32_t int64_t intptr_t uint8_t uint16_t uint32_t uint64_t uintptr_t"),
+    ("cstring", "memcpy memset strlen"),
+    ("iostream", "cout cerr endl"),
+    ("sstream", "stringstream ostringstream"),
+    ("stdexcept", "runtime_error logic_error invalid_argument out_of_range"),
+    ("functional", "function bind"),
+    ("limits", "numeric_limits"),
+    ("algorithm", "sort copy fill find transform max_element min_element"),
+    ("numeric", "accumulate iota"),
+    ("memory", "unique_ptr shared_ptr make_shared"),
+    ("string", "string to_string"),
+    ("vector", "vector"),
+    ("array", "array"),
+    ("tuple", "tuple make_tuple tie"),
+    ("chrono", "chrono"),
+];
 
 /// Each header of Thrust, with the names that it declares.
 #[rustfmt::skip]
-const OF_THRUST: [(&str, &str); 22] = [
+const OF_THRUST: [(&str, &str); 29] = [
     ("sort", "sort sort_by_key stable_sort stable_sort_by_key"),
     ("unique", "unique unique_by_key unique_copy"),
     ("remove", "remove remove_if remove_copy_if"),
@@ -32,46 +66,71 @@ const OF_THRUST: [(&str, &str); 22] = [
     ("host_vector", "host_vector"),
     ("device_vector", "device_vector"),
     ("device_ptr", "device_ptr device_pointer_cast"),
-    ("tuple", "tuple make_tuple"),
+    ("tuple", "tuple make_tuple get tie"),
     ("pair", "pair make_pair"),
     ("iterator/zip_iterator", "zip_iterator make_zip_iterator"),
     ("iterator/counting_iterator", "counting_iterator make_counting_iterator"),
+    ("iterator/constant_iterator", "constant_iterator make_constant_iterator"),
+    ("iterator/transform_iterator", "transform_iterator make_transform_iterator"),
+    ("iterator/discard_iterator", "discard_iterator make_discard_iterator"),
+    ("functional", "plus minus multiplies maximum minimum greater less equal_to"),
+    ("transform", "transform"),
+    ("fill", "fill fill_n"),
+    ("for_each", "for_each for_each_n"),
 ];
 
 pub const MISSING_INCLUDE: Rule = Rule {
     id: "missing-include",
     title: "a header is used but not included",
-    patterns: &[STANDARD_NAME, NOT_IN_NAMESPACE],
+    patterns: &[
+        STANDARD_NAME,
+        RUNTIME_NAME,
+        UNKNOWN_TEMPLATE,
+        NOT_IN_NAMESPACE,
+    ],
     // After a header that could not be parsed, any name may be unknown.
-    yields_to: &["unsupported-host-compiler", "unsupported-libc-types"],
+    yields_to: &[
+        "unsupported-host-compiler",
+        "unsupported-libc-types",
+        "missing-cuda-header",
+    ],
     judge: |clues| Vec::from_iter(judge(clues)),
     ..Rule::BLANK
 };
 
-fn of_thrust(hit: &Hit) -> Option<(String, String)> {
-    let name = qualified_name(hit);
-    let own = name.strip_prefix("thrust::")?;
-    let declares = |(_, names): &&(&str, &str)| names.split(' ').any(|name| name == own);
-    let (header, _) = OF_THRUST.iter().find(declares)?;
+fn header_in(table: &[(&'static str, &str)], name: &str) -> Option<&'static str> {
+    let declares = |(_, names): &&(&str, &str)| names.split(' ').any(|own| own == name);
+    table.iter().find(declares).map(|(header, _)| *header)
+}
+
+fn of_thrust(name: String) -> Option<(String, String)> {
+    let header = header_in(&OF_THRUST, name.strip_prefix("thrust::")?)?;
     Some((name, format!("thrust/{header}.h")))
 }
 
-fn of_standard(hit: &Hit) -> (String, String) {
-    let (name, header) = match hit.filled(1) {
-        "std" => (format!("std::{}", hit.filled(2)), "cstdint"),
-        "assert" => ("assert".to_owned(), "assert.h"),
-        name if name.ends_with("_t") => (name.to_owned(), "stdint.h"),
-        name => (name.to_owned(), "float.h"),
+fn of_standard(hit: &Hit) -> Option<(String, String)> {
+    let (name, own) = match hit.filled(1) {
+        "std" => (format!("std::{}", hit.filled(2)), hit.filled(2)),
+        name => (name.to_owned(), name),
     };
-    (name, header.to_owned())
+    Some((name, header_in(&OF_STANDARD, own)?.to_owned()))
 }
 
 fn judge(clues: &Clues) -> Option<Finding> {
     let is_nvcc = clues.has(MENTIONS_NVCC);
     let standard = clues.hits(STANDARD_NAME).iter().filter(|_| is_nvcc);
-    let mut needs = Vec::from_iter(standard.map(|hit| (hit, of_standard(hit))));
+    let mut needs = Vec::from_iter(standard.filter_map(|hit| Some((hit, of_standard(hit)?))));
     let members = clues.hits(NOT_IN_NAMESPACE).iter();
-    needs.extend(members.filter_map(|hit| Some((hit, of_thrust(hit)?))));
+    needs.extend(members.filter_map(|hit| Some((hit, of_thrust(qualified_name(hit))?))));
+    let templates = clues.hits(UNKNOWN_TEMPLATE).iter();
+    needs.extend(templates.filter_map(|hit| Some((hit, of_thrust(hit.group(1).to_owned())?))));
+    let of_runtime = |hit: &Hit| (hit.group(1).to_owned(), "cuda_runtime.h".to_owned());
+    needs.extend(
+        clues
+            .hits(RUNTIME_NAME)
+            .iter()
+            .map(|hit| (hit, of_runtime(hit))),
+    );
     let headers = BTreeSet::from_iter(needs.iter().map(|(_, (_, header))| header));
     let each = |shown: fn(&String) -> String| Vec::from_iter(headers.iter().copied().map(shown));
     let cause = format!(
@@ -82,7 +141,7 @@ fn judge(clues: &Clues) -> Option<Finding> {
         "in the file that fails, include {}",
         each(|header| format!("<{header}>")).join(", ")
     ))];
-    if is_nvcc {
+    if is_nvcc && !clues.has(RUNTIME_NAME) {
         let flags = each(|header| format!("-include {header}")).join(" ");
         fixes.push(Advice::run(
             "or, without editing, have nvcc include that everywhere",
