@@ -58,6 +58,7 @@ pub const RULES: &[&Rule] = &[
     &language::NOT_COMPILED_BY_NVCC,
     &language::HOST_COMPILER_TOO_OLD,
     &language::OLD_DIALECT,
+    &pytorch::WRITTEN_FOR_OTHER_PYTORCH,
     &includes::MISSING_INCLUDE,
     &kernels::KERNEL_TOO_LARGE,
     &kernels::DUPLICATE_DEVICE_SYMBOL,

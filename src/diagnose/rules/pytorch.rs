@@ -1,6 +1,7 @@
 //! An extension that does not go with the PyTorch in use.
 
 use super::{Case, Rule};
+use crate::diagnose::situation::MENTIONS_CUDA;
 
 pub const PYTORCH_TOO_NEW: Rule = Rule {
     id: "pytorch-too-new",
@@ -72,4 +73,33 @@ pub const BUILT_FOR_OTHER_PYTORCH: Rule = Rule {
     ],
     only_with: Some(r"cuda|CUDA|GPU support"),
     ..Rule::BLANK
+};
+
+/// Any other name or header of PyTorch's that is unknown. The log does not tell which side is the older.
+pub const WRITTEN_FOR_OTHER_PYTORCH: Rule = Rule {
+    title: "the extension is written for another release of PyTorch",
+    cases: &[Case {
+        pattern: concat!(
+            r"(?:namespace|class|enum) (?:at|c10|torch)(?:::\w+){0,4} has no member (?:class |named )?(\w+)",
+            r"|error: (?:no (?:member|template|type) named )?(\w+) (?:is not a member of|in namespace) (?:at|c10|torch)\b",
+            r"|(?:fatal error:? |cannot open source file )((?:ATen|c10)/\w+/[\w/]+\.(?:h|cuh)|torch/(?:csrc|headeronly)/[\w/]+\.h)",
+            r"|error: ((?:AT|C10|TORCH)_[A-Z]\w+) was not declared|identifier ((?:AT|C10|TORCH)_[A-Z]\w+) is undefined",
+        ),
+        is_certain: false,
+        cause: "this PyTorch does not have {}, or no longer includes its header along the way.",
+        advice: &[(
+            "install the PyTorch that the project names, or take a version of the project that is made for yours",
+            "",
+        )],
+    }],
+    yields_to: &[
+        PYTORCH_TOO_NEW.id,
+        "mixed-toolkits",
+        "missing-cuda-header",
+        "cxx-dialect-too-old",
+        "host-compiler-too-old",
+        "unsupported-host-compiler",
+    ],
+    only_with: Some(MENTIONS_CUDA),
+    ..BUILT_FOR_OTHER_PYTORCH
 };
