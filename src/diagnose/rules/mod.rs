@@ -2,10 +2,10 @@
 
 mod architecture;
 mod cmake;
+mod companions;
 mod components;
 mod cpu_pytorch;
 mod crashes;
-mod cudnn;
 mod device_code;
 mod driver;
 mod fortran;
@@ -51,7 +51,8 @@ pub const RULES: &[&Rule] = &[
     &too_new::TOOLKIT_TOO_NEW,
     &kernel_templates::KERNEL_TEMPLATE_ELSEWHERE,
     &headers::MISSING_CUDA_HEADER,
-    &cudnn::OTHER_CUDNN,
+    &companions::OTHER_CUDNN,
+    &companions::OTHER_COMPANION,
     &options::BAD_NVCC_OPTION,
     &pytorch::PYTORCH_TOO_NEW,
     &pytorch::BUILT_FOR_OTHER_PYTORCH,

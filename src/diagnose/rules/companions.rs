@@ -1,0 +1,91 @@
+//! NVIDIA's libraries that have releases of their own, and change their interfaces between them.
+
+use super::{Case, Rule};
+
+pub const OTHER_CUDNN: Rule = Rule {
+    id: "other-cudnn",
+    title: "the project is written for another release of cuDNN",
+    cases: &[
+        Case {
+            pattern: r"cuDNN version (?:incompatibility|mismatch): PyTorch was compiled|Loaded runtime CuDNN library: [\d.]+ (?:\([^)]*\) )?but source was compiled with|CUDNN_STATUS_(?:SUBLIBRARY_)?VERSION_MISMATCH",
+            is_certain: true,
+            cause: "the program loads another cuDNN than the one that it was built with.",
+            advice: &[(
+                "install the release that the message names, and take any other off LD_LIBRARY_PATH",
+                "",
+            )],
+        },
+        Case {
+            pattern: concat!(
+                r"error: (cudnn[A-Z]\w+|CUDNN_\w+) was not declared|identifier (cudnn[A-Z]\w+|CUDNN_\w+) is undefined",
+                r"|is incompatible with parameter of type (?:const )?(cudnn[A-Z]\w+)",
+                r"|too (?:few|many) arguments to function cudnnStatus_t (cudnn\w+)",
+                r"|(cudnn\w*\.(?:cu|cuh|hpp))\(\d+\): error: too (?:few|many) arguments in function call",
+            ),
+            is_certain: false,
+            cause: "the cuDNN that was found does not fit the code, at {}.",
+            advice: &[(
+                "install the release of cuDNN that the project names, or build it without cuDNN",
+                "",
+            )],
+        },
+    ],
+    yields_to: &["missing-cuda-header"],
+    ..Rule::BLANK
+};
+
+const AS_NAMED: &[(&str, &str)] = &[(
+    "install the release that the project names, and take any other off the search paths; or update the project",
+    "",
+)];
+
+pub const OTHER_COMPANION: Rule = Rule {
+    id: "other-nvidia-library",
+    title: "the project is written for another release of an NVIDIA library",
+    cases: &[
+        Case {
+            pattern: concat!(
+                r"nvinfer1(?:::\w+){0,2} has no member (?:named )?(\w+)|error: (\w+) (?:is not a member of|in namespace) nvinfer1",
+                r"|overridden function is virtual [^;]{0,60}?nvinfer1::(\w+)|nvinfer1::(\w+)::~\w+\(\)(?: noexcept)? is protected",
+            ),
+            is_certain: false,
+            cause: "the TensorRT that was found does not fit the code, at {}.",
+            advice: AS_NAMED,
+        },
+        Case {
+            pattern: concat!(
+                r"identifier ((?:nccl|nvshmemx?_|[Oo]ptix|cuvid|cutensor)[A-Za-z]\w+|(?:NVSHMEM|OPTIX|NV_ENC|CUVID)\w+) is undefined",
+                r"|error: ((?:nccl[A-Z]|nvshmemx?_|[Oo]ptix[A-Z]|cuvid[A-Z]|cutensor[A-Z]|OPTIX_|NV_ENC_|CUVID)\w+) (?:was not declared|undeclared|does not name a type|has not been declared)",
+                r"|(?:ncclConfig|NV_ENC_|CUVID|Optix)\w+ (?:\{aka [^{}]*\} )?has no member (?:named )?(\w+)",
+            ),
+            is_certain: false,
+            cause: "the code uses {}, which the library's headers here do not have.",
+            advice: AS_NAMED,
+        },
+        Case {
+            pattern: r"namespace (?:cutlass|cute)(?:::\w+){0,4} has no member (?:class )?(\w+)",
+            is_certain: false,
+            cause: "the CUTLASS that was found has no {}.",
+            advice: &[(
+                "use the CUTLASS that the project pins, which is often a submodule",
+                "git submodule update --init --recursive",
+            )],
+        },
+        Case {
+            pattern: concat!(
+                r"(?:[Rr]equires?|[Nn]eeds?) (?:at least )?(cuDNN|CUDNN|NCCL|TensorRT|OptiX|NVSHMEM)(?: version)? (?:>=? ?)?v?\d",
+                r"|(cuDNN|CUDNN|NCCL|TensorRT|OptiX|NVSHMEM)(?: version)? (?:(?:>=? ?)?v?[\d.]+\+? (?:or \w+ )?is required|must be (?:at least|>=)|is too old)",
+                r"|find (CUDNN|NCCL|TensorRT): Found unsuitable version{in context}",
+            ),
+            is_certain: false,
+            cause: "the project asks for another release of {} than the one that it found.",
+            advice: AS_NAMED,
+        },
+    ],
+    yields_to: &[
+        "missing-cuda-header",
+        "toolkit-too-old",
+        "unsupported-gpu-arch",
+    ],
+    ..Rule::BLANK
+};
