@@ -6,7 +6,7 @@ use crate::model::{Advice, Finding, Release};
 
 const UNKNOWN_ARCH: Pattern = concat!(
     r"[Uu]nsupported (?:CUDA )?gpu architecture:? ({word})|Value ({word}) is not defined for option (?:gpu-|arch|code)",
-    r"|GPU arch (sm_\w+) is supported by CUDA versions between",
+    r"|GPU arch (sm_\w+) is supported by CUDA versions between|nvcc cannot target gpu arch (\d+)",
 );
 /// A real architecture where a virtual one belongs, or one without its counterpart.
 const BADLY_PAIRED: Pattern = concat!(
@@ -19,6 +19,13 @@ const NO_GPU: Pattern = concat!(
     r"CUDA_ARCHITECTURES is set to native ?, but no (?:NVIDIA )?GPU was detected|CUDA_ARCHITECTURES is empty for target (\w+)",
     r"|arch_list\[-1\] \+= \+PTX|Unknown CUDA arch \(\) or GPU|nvidia-smi failed\. Ensure that",
     r"|(?:No GPUs found|Unknown compute capability)\. (?:Please s|S)pecify the target|CUDA architecture must be explicitly provided",
+);
+/// The same in any project's words: it could not find out, or it wants to be told.
+const WANTS_ARCH: Pattern = concat!(
+    r"(?:[Cc]annot|[Cc]ould not|[Uu]nable to|[Ff]ailed to) (?:auto-?)?(?:detect|determine) (?:a |the |any |your )?(?:supported )?(?:(?:CUDA|GPU|cuda|gpu) )*(?:[Aa]rchitecture|arch\b|compute cap)",
+    r"|(?:must|[Pp]lease|need to) (?:explicitly )?(?:set|specify|define|give) (?:the |a |one )?(?:-D)?(?:\w{0,30}CUDA_ARCH|CUDA_COMPUTE_CAP|(?:CUDA|GPU) [Aa]rchitecture|compute capability)",
+    r"|Set (?:TORCH_CUDA_ARCH_LIST|CUDA_COMPUTE_CAP)|CMake cannot detect a GPU|no NVIDIA GPU architecture currently enabled|No supported CUDA architectures found",
+    "{in context}",
 );
 const UNKNOWN_TO_PYTORCH: Pattern = r"Unknown CUDA arch \(([A-Za-z0-9.+]+)\) or GPU not supported|Unknown CUDA Architecture Name ([A-Za-z0-9.+]+)\b";
 /// Those lists take capabilities, and no release of them takes nvcc's names.
@@ -89,7 +96,7 @@ pub const UNSUPPORTED_GPU_ARCH: Rule = Rule {
             )],
         },
     ],
-    patterns: &[UNKNOWN_ARCH, BADLY_PAIRED, NO_GPU],
+    patterns: &[UNKNOWN_ARCH, BADLY_PAIRED, NO_GPU, WANTS_ARCH],
     judge,
     ..Rule::BLANK
 };
@@ -113,10 +120,26 @@ fn judge(clues: &Clues) -> Vec<Finding> {
         "the build found no GPU to take the architecture from, and was given none.".to_owned(),
         name_it(),
     );
-    unknown
-        .chain(badly_paired(clues))
-        .chain(undetected)
-        .collect()
+    let findings = Vec::from_iter(unknown.chain(badly_paired(clues)).chain(undetected));
+    if findings.is_empty() {
+        Vec::from_iter(wants_arch(clues))
+    } else {
+        findings
+    }
+}
+
+fn wants_arch(clues: &Clues) -> Option<Finding> {
+    let hits = clues
+        .hits(WANTS_ARCH)
+        .iter()
+        .filter(|hit| hit.follows_error());
+    let cause =
+        "the build has no GPU architecture that it can use: it detected none, and was given none.";
+    let mut fixes = name_it();
+    fixes.push(Advice::say(
+        "if the message names a variable of the project's own, set that one",
+    ));
+    UNSUPPORTED_GPU_ARCH.finding(false, evidence(hits), cause.to_owned(), fixes)
 }
 
 fn badly_paired(clues: &Clues) -> Option<Finding> {
@@ -174,7 +197,11 @@ fn corrected(name: &str) -> Option<String> {
 }
 
 fn unknown_arch(clues: &Clues, hits: Vec<&Hit>) -> Option<Finding> {
-    let name = hits[0].filled(1);
+    // One of Rust's bindings gives the bare number.
+    let name = &match hits[0].filled(1) {
+        number if hits[0].group(4) == number => format!("sm_{number}"),
+        name => name.to_owned(),
+    }[..];
     let list = Advice::run(
         "or ask for one that this nvcc knows (CMake: -DCMAKE_CUDA_ARCHITECTURES=NN), as listed by",
         "nvcc --list-gpu-arch",

@@ -70,12 +70,14 @@ pub const GPU_LACKS_FEATURE: Rule = Rule {
         Case {
             pattern: concat!(
                 r"only supports? (?:Turing|Volta|Ampere|Ada|Hopper)[\w, ]{0,30}? GPUs|(?:GPUs? with|[Rr]equires?|[Nn]eeds?) (?:a |CUDA )*compute capability (?:of )?(?:at least |>= ?)?\d",
+                r"|[Rr]equires? (?:an? )?(?:GPUs? with |CUDA architecture |(?:CUDA )?[Dd]evice capability )?(?:at least |>= ?)?(?:sm|SM)_?\d\d|[Rr]equires CUDA architecture >=|[Cc]apability >= ?[\d.]+ is required",
+                r"|[Rr]equires? (?:an? )?(?:NVIDIA )?(?:Turing|Volta|Ampere|Hopper|Blackwell)\b|(?:does not support|[Uu]nsupported) compute capability|CU(?:BLAS|DNN|SPARSE)_STATUS_(?:NOT_SUPPORTED_)?ARCH_MISMATCH",
                 r"|Triton only supports devices of CUDA Capability{in context}",
             ),
             is_certain: false,
-            cause: "the GPU is older than this program, or this part of it, can use.",
+            cause: "this program, or this part of it, is not made for this GPU. Most often the GPU is too old.",
             advice: &[(
-                "turn that part off, or use a release that still supports the GPU, whose capability is shown by",
+                "turn that part off, or use a release that supports the GPU, whose capability is shown by",
                 "nvidia-smi --query-gpu=compute_cap --format=csv",
             )],
         },
