@@ -31,8 +31,8 @@ const AGAINST_PYTORCH: Pattern = concat!(
 /// From Apex, which tells only PyTorch's.
 const AGAINST_PYTORCH_BINARIES: Pattern = r"does not match the version used to compile Pytorch binaries\. Pytorch binaries were compiled with Cuda ({release})";
 
-/// One of CUDA's libraries, and a function of another that it needs.
-const OTHER_LIBRARY: Pattern = r"(lib(?:cublas|cusparse|cusolver|cufft|cudnn)\w*)\.so[\d.]*: (?:{undefined}|symbol _*)((?:nvJitLink|cublas|cusparse|cudnn|free_gemm|init_gemm)\w*)";
+/// One of CUDA's or PyTorch's libraries, and a function of another that it needs.
+const OTHER_LIBRARY: Pattern = r"(lib(?:cublas|cusparse|cusolver|cufft|cudnn|torch)\w*)\.so[\d.]*: (?:{undefined}|symbol _*)((?:nvJitLink|cublas|cusparse|cudnn|nccl|cupti|nvshmem|free_gemm|init_gemm)\w*)";
 
 const FORTRAN: Pattern = r"pgf90|pgfortran|nvfortran|pgacclnk|-Mcuda";
 
@@ -193,7 +193,7 @@ fn among_libraries(clues: &Clues) -> Option<Finding> {
     // If the other library is absent, that is the cause.
     let first = hits.first().filter(|_| !clues.has(NO_SHARED_LIBRARY))?;
     let cause = format!(
-        "{} needs {} from the library that was released with it, but that of another release is found first.",
+        "{} needs {} from the library that it was built with, but that of another release is found first.",
         first.group(1),
         first.group(2)
     );

@@ -8,6 +8,7 @@ mod cpu_pytorch;
 mod crashes;
 mod device_code;
 mod driver;
+mod foreign_headers;
 mod fortran;
 mod gpu_features;
 mod headers;
@@ -50,6 +51,7 @@ pub const RULES: &[&Rule] = &[
     &too_old::TOOLKIT_TOO_OLD,
     &too_new::TOOLKIT_TOO_NEW,
     &kernel_templates::KERNEL_TEMPLATE_ELSEWHERE,
+    &foreign_headers::CLANG_BEFORE_TOOLKIT,
     &headers::MISSING_CUDA_HEADER,
     &companions::OTHER_CUDNN,
     &companions::OTHER_COMPANION,
@@ -78,6 +80,7 @@ pub const RULES: &[&Rule] = &[
     &position::OBJECT_WITHOUT_PIC,
     &size::STATIC_DATA_TOO_LARGE,
     &unusable_gpu::UNUSABLE_GPU,
+    &foreign_headers::HEADERS_OF_OTHER_TOOLKIT,
     &misread::MISREAD_BY_NVCC,
     &no_nvcc::NO_WORKING_NVCC,
 ];

@@ -82,7 +82,7 @@ pub const BAD_NVCC_OPTION: Rule = Rule {
         },
     ],
     patterns: &[UNKNOWN_OPTION, UNKNOWN_INPUT, UNKNOWN_VALUE],
-    yields_to: &["toolkit-too-old", "unsupported-gpu-arch"],
+    yields_to: &["toolkit-too-old", "toolkit-too-new", "unsupported-gpu-arch"],
     judge: |clues| {
         [unknown_option, unknown_input, unknown_value]
             .iter()
