@@ -59,6 +59,7 @@ const COMPONENTS: &[Component] = &[
     apart("NVSHMEM", "nvshmem.h", "nvshmem", "from NVIDIA's repository, or as the wheel `nvidia-nvshmem-cu12` or `-cu13`"),
     apart("TensorRT", "NvInfer NvOnnxParser.h", "nvinfer nvonnxparser", "from NVIDIA's repository, since its wheels have no headers"),
     apart("the Video Codec SDK", "nvcuvid.h cuviddec.h nvEncodeAPI.h", "", "from NVIDIA's site, and add its Interface folder to the include path"),
+    apart("CUTLASS", "cutlass/ cute/", "", "with `git submodule update --init --recursive` if the project has it as a submodule, or else as `cutlass` from conda-forge"),
     apart("OptiX", "optix.h optix_stubs.h", "", "from NVIDIA's site, and add its include folder to the include path"),
     part("cuBLAS", "cublas.h cublas_ cublasLt cublasXt", "cublas", "libcublas-dev", "cublas"),
     part("cuSPARSE", "cusparse.h cusparse_v2", "cusparse", "libcusparse-dev", "cusparse"),
@@ -97,6 +98,15 @@ impl Component {
         COMPONENTS
             .iter()
             .find(|part| starts_one_of(part.libraries, name))
+    }
+
+    /// By one of the words of its title, in any case.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        let is_named = |part: &&Self| {
+            let mut words = part.title.split([' ', '(', ',']);
+            words.any(|word| word.eq_ignore_ascii_case(name))
+        };
+        COMPONENTS.iter().find(is_named)
     }
 
     pub fn install(&self, clues: &Clues) -> Vec<Advice> {

@@ -10,8 +10,16 @@ pub const NO_HEADER: Pattern = r"(?:fatal error:? |cannot open source file |è‡´å
 /// CMake's words for a toolkit that has nvcc but not the runtime's files, and those of other builders.
 const NO_INCLUDE_FOLDER: Pattern = concat!(
     r"Could NOT find CUDA(?:Toolkit)? \(missing: CUDA(?:Toolkit)?_(INCLUDE)_DIR",
-    r"|(?:Failed to|Unable to|Could not|Cannot) find (?:the )?CUDA (headers)|Could NOT find (CUDNN|cuDNN|NCCL) \(missing",
+    r"|(?:Failed to|Unable to|Could not|Cannot) find (?:the )?CUDA (headers)",
     r"|Could not find any ((?:cu|nccl)\w*\.h) matching version|Unable to find (cuda_runtime\.h) in|missing input file [^\x20]*/(cuda\w*\.h)",
+    "{in context}",
+);
+
+/// Any builder's words for a part that it looks for by name.
+const NO_PART: Pattern = concat!(
+    r"(?:(?:Could NOT|[Cc]ould not|[Cc]annot|Can t|Couldn t|[Uu]nable to|[Ff]ailed to) (?:find|locate) (?:the |a package configuration file provided by )?|By not providing Find)",
+    r"((?i:cudnn|nccl|tensorrt|optix|nvshmem|cutensor|cusparselt|cutlass|thrust|cub|cccl|cupti|nvtx|nvrtc|nvml|cublas|cufft|curand|cusparse|cusolver))(?:\.cmake|[^\w.-]|\. )",
+    r"|(cuDNN|CUDNN|cudnn|NCCL|TensorRT|TENSORRT|OptiX|NVSHMEM|CUTLASS|Thrust|CUB|CUPTI)(?: (?:library|headers?|installation|SDK))? (?:was |is |could )?not (?:be )?found",
     "{in context}",
 );
 
@@ -40,7 +48,7 @@ pub const MISSING_CUDA_HEADER: Rule = Rule {
             )],
         },
     ],
-    patterns: &[NO_HEADER, NO_INCLUDE_FOLDER],
+    patterns: &[NO_HEADER, NO_INCLUDE_FOLDER, NO_PART],
     judge,
     ..Rule::BLANK
 };
@@ -62,8 +70,6 @@ pub fn is_of_later_release(clues: &Clues, hit: &Hit) -> bool {
 fn name(hit: &Hit) -> &str {
     match hit.filled(1) {
         "INCLUDE" | "headers" => "cuda_runtime.h",
-        "CUDNN" | "cuDNN" => "cudnn.h",
-        "NCCL" => "nccl.h",
         // Bazel builds include CUDA's headers by their place in the workspace.
         name => name
             .rsplit_once("cuda/include/")
@@ -85,10 +91,30 @@ fn judge(clues: &Clues) -> Vec<Finding> {
     let by_part = grouped(hits, |hit| {
         Component::of_header(name(hit)).map(|part| part.title)
     });
-    by_part
+    let findings = by_part
         .into_iter()
-        .filter_map(|(_, hits)| missing(clues, hits))
-        .collect()
+        .filter_map(|(_, hits)| missing(clues, hits));
+    match Vec::from_iter(findings) {
+        findings if findings.is_empty() => Vec::from_iter(missing_part(clues)),
+        findings => findings,
+    }
+}
+
+fn missing_part(clues: &Clues) -> Option<Finding> {
+    let is_absence = |hit: &&Hit| hit.follows_error() && !hit.after.contains("unsuitable");
+    let hit = clues.hits(NO_PART).iter().find(is_absence)?;
+    let part = Component::named(hit.filled(1))?;
+    let cause = format!(
+        "{} is not installed, or not where this build looks for it.",
+        part.title
+    );
+    let mut fixes = part.install(clues);
+    if part.title.starts_with("CCCL") {
+        fixes.push(Advice::say(
+            "CUDA 13 moved its headers from `include` to `include/cccl`, where the project may have to be pointed",
+        ));
+    }
+    MISSING_CUDA_HEADER.finding(false, evidence([hit]), cause, fixes)
 }
 
 fn missing(clues: &Clues, hits: Vec<&Hit>) -> Option<Finding> {
