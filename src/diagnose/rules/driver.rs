@@ -7,7 +7,7 @@ use crate::model::{Advice, Finding};
 use crate::text::quote;
 
 const DRIVER_REJECTS_PTX: Pattern = r"application ptx input, line \d+; \w+ ?: Unsupported \.version ([\d.]+); current version is ([\d.]*\d)";
-const DRIVER_REJECTS_RUNTIME: Pattern = r"driver version is insufficient for CUDA runtime version|cudaErrorInsufficientDriver|(PTX was compiled with an unsupported toolchain|NVIDIA driver on your system is too old|CUDA_ERROR_UNSUPPORTED_PTX_VERSION|cudaErrorUnsupportedPtxVersion|CUDA [Ee]rror:? 222\b|unsatisfied condition: cuda>=|API call is not supported in the installed CUDA driver)|Triton Error \[CUDA\]: device kernel image is invalid";
+const DRIVER_REJECTS_RUNTIME: Pattern = r"driver version is insufficient for CUDA runtime version|cudaErrorInsufficientDriver|(PTX was compiled with an unsupported toolchain|NVIDIA driver on your system is too old|CUDA_ERROR_UNSUPPORTED_PTX_VERSION|cudaErrorUnsupportedPtxVersion|CUDA [Ee]rror:? 222\b|unsatisfied condition: cuda>=|API call is not supported in the installed CUDA driver|Driver does not support the required nvenc API|OPTIX_ERROR_UNSUPPORTED_ABI_VERSION)|Triton Error \[CUDA\]: device kernel image is invalid";
 
 /// "application ptx input" is what a ptxas inside the driver or a library calls the code that it is handed.
 pub const DRIVER_TOO_OLD: Rule = Rule {

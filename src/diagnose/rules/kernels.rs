@@ -1,25 +1,42 @@
-//! Device code that ptxas or nvlink refuses.
+//! Device code that ptxas, nvlink or the GPU refuses.
 
 use super::{Case, Rule};
 
 pub const KERNEL_TOO_LARGE: Rule = Rule {
     id: "kernel-too-large",
     title: "a kernel needs more than the GPU architecture has",
-    cases: &[Case {
-        pattern: r"uses too much (shared data|parameter space|local data|(?:global )?constant data)|Formal (parameter space) overflowed",
-        is_certain: true,
-        cause: "a kernel takes more {} than one of the architectures that it is built for allows.",
-        advice: &[
-            (
-                "build for your own GPU only, in case an older one is to blame; for capability 8.6 that is",
-                "export CUDAARCHS=86 TORCH_CUDA_ARCH_LIST=8.6",
-            ),
-            (
-                "or make the kernel's arrays smaller; past 48 KiB, shared memory must be dynamic",
-                "",
-            ),
-        ],
-    }],
+    cases: &[
+        Case {
+            pattern: r"too many resources requested for launch|LAUNCH_OUT_OF_RESOURCES|cudaErrorLaunchOutOfResources",
+            is_certain: false,
+            cause: "a block of that many threads needs more registers than the GPU has. Another GPU, CUDA or -G changes how many a kernel takes.",
+            advice: &[(
+                "launch smaller blocks, give the kernel __launch_bounds__, or limit every kernel with",
+                r#"export NVCC_APPEND_FLAGS="$NVCC_APPEND_FLAGS -maxrregcount=64""#,
+            )],
+        },
+        Case {
+            pattern: r"out of resource: shared memory, Required: \d",
+            is_certain: true,
+            cause: "a kernel of Triton's takes more shared memory than this GPU has.",
+            advice: &[("make its blocks smaller, or lower num_stages", "")],
+        },
+        Case {
+            pattern: r"uses too much (shared data|parameter space|local data|(?:global )?constant data)|Formal (parameter space) overflowed",
+            is_certain: true,
+            cause: "a kernel takes more {} than one of the architectures that it is built for allows.",
+            advice: &[
+                (
+                    "build for your own GPU only, in case an older one is to blame; for capability 8.6 that is",
+                    "export CUDAARCHS=86 TORCH_CUDA_ARCH_LIST=8.6",
+                ),
+                (
+                    "or make the kernel's arrays smaller; past 48 KiB, shared memory must be dynamic",
+                    "",
+                ),
+            ],
+        },
+    ],
     ..Rule::BLANK
 };
 

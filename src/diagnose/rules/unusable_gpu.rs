@@ -30,6 +30,36 @@ pub const UNUSABLE_GPU: Rule = Rule {
                 "",
             )],
         },
+        Case {
+            pattern: r"system not yet initialized|CUDA_ERROR_SYSTEM_NOT_READY|cudaErrorSystemNotReady",
+            is_certain: false,
+            cause: "the GPUs are joined by NVSwitch, and the fabric manager is not running, or is of another release than the driver.",
+            advice: &[("look at it with", "systemctl status nvidia-fabricmanager")],
+        },
+        Case {
+            pattern: r"CUDA-capable device(?:\(s\) is/are|s are) busy or unavailable|cudaErrorDevicesUnavailable",
+            is_certain: false,
+            cause: "another process holds the GPU in exclusive mode, or the GPU is in a faulty state.",
+            advice: &[("see its compute mode and its processes", "nvidia-smi")],
+        },
+        Case {
+            pattern: r"could not select device driver (?:nvidia )?with capabilities: \[\[[\w\x20]{0,40}gpu|unknown or invalid runtime name: nvidia",
+            is_certain: true,
+            cause: "Docker has no means to pass a GPU into a container.",
+            advice: &[(
+                "install NVIDIA's container toolkit, and then run",
+                "sudo nvidia-ctk runtime configure --runtime=docker && sudo systemctl restart docker",
+            )],
+        },
+        Case {
+            pattern: r"NVIDIA-SMI has failed because it couldn t communicate|Error: CUDA (?:unknown error - this may be due|driver initialization failed)|cuInit(?:\(0?\))?(?: failed)?:? (?:CUDA_ERROR_UNKNOWN|unknown error)",
+            is_certain: false,
+            cause: "the driver's kernel modules are not loaded, as after an upgrade of the kernel, or have stopped working, as after a suspend.",
+            advice: &[(
+                "restart the machine; if that does not help, see whether they are built for this kernel",
+                "modinfo nvidia nvidia_uvm",
+            )],
+        },
         // No capitals may stand between: TensorFlow says it after CUDA_ERROR_NO_DEVICE, and goes on.
         Case {
             pattern: concat!(
