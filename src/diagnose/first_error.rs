@@ -6,7 +6,7 @@ const ANY: Pattern = r"\d: (?:fatal )?error: |\): (?:catastrophic )?error(?: #[\
 /// The text itself is not understood, as opposed to a template that is given the wrong types.
 const UNPARSED: Pattern = concat!(
     r"(?:[0-4]|[5-9]|\)): error(?: #[\w-]+)?: (?:expected |parse error|need typename|using template type parameter|parameter packs not expanded",
-    r"|expansion pattern|template argument \d is invalid|wrong number of template arguments|type/value mismatch|_*T\d+ (?:does not name|was not declared|has not been)",
+    r"|expansion pattern|template argument \d is invalid|wrong number of template arguments|type/value mismatch|_*T(?:p|\d+) (?:does not name|was not declared|has not been)",
     r"|a literal operator template|the operand to this co_await|statement may not appear in a constexpr|qualified name is not allowed",
     r"|type name is not allowed|name followed by ::|identifier _*builtin_|too few arguments for template template|template instantiation resulted in unexpected",
     r"|member {word} may not be initialized|A _*device_* variable cannot be marked constexpr|duplicate base class|base class {word} is (?:ambiguous|a duplicate)",

@@ -28,14 +28,21 @@ const LIBRARIES: [(&str, &str); 14] = [
 pub const MISREAD_BY_NVCC: Rule = Rule {
     id: "misread-by-nvcc",
     title: "nvcc mishandles valid C++",
-    only_with: Some(MENTIONS_NVCC),
     yields_to: &[EVERY_RULE],
     judge: |clues| Vec::from_iter(judge(clues)),
     ..Rule::BLANK
 };
 
 fn judge(clues: &Clues) -> Option<Finding> {
-    let error = clues.first_compile_error()?;
+    // What gcc says of nvcc's output has no word of nvcc, so the command that is watched counts too.
+    let is_run = clues
+        .machine
+        .build
+        .as_ref()
+        .is_some_and(|command| command.contains("nvcc"));
+    let error = clues
+        .first_compile_error()
+        .filter(|_| is_run || clues.has(MENTIONS_NVCC))?;
     let own = clues.release();
     let later = own.map_or(Release::new(u32::MAX, 0), |own| {
         Release::new(own.major, own.minor + 1)
