@@ -12,6 +12,7 @@ mod foreign_headers;
 mod fortran;
 mod gpu_features;
 mod headers;
+mod host_code;
 mod includes;
 mod kernel_templates;
 mod kernels;
@@ -82,6 +83,7 @@ pub const RULES: &[&Rule] = &[
     &unusable_gpu::UNUSABLE_GPU,
     &foreign_headers::HEADERS_OF_OTHER_TOOLKIT,
     &misread::MISREAD_BY_NVCC,
+    &host_code::HOST_CODE_ON_DEVICE,
     &no_nvcc::NO_WORKING_NVCC,
 ];
 
