@@ -22,7 +22,7 @@ pub const NOT_IN_NAMESPACE: Pattern = concat!(
     r"|error: (?:no (?:member|template|type) named )?(\w+) (?:is not a member of|in namespace) (cub|thrust|cuda)(?:::\w+)?\b",
 );
 
-/// A line for each: the name, then any of `+RELEASE`, `-RELEASE` and `~RELEASE`.
+/// A line for each: the name, then releases, each after a sign that its first lines explain.
 const MEASURED: &str = include_str!("history.txt");
 
 /// By how they start, the names that are older than the headers that `regenerate` can get.
@@ -85,6 +85,10 @@ const REMOVED: [(&str, Release); 7] = [
 const OLD_CUSPARSE: &str = "csrmv csrmv_mp csrmm csrmm2 csr2csc csrgeam csrgeamNnz csrgemm csrgemmNnz csric0 csrilu0 \
     csrsv_analysis csrsv_solve csrsm_analysis csrsm_solve doti dotci gtsv gtsv_nopivot gtsvStridedBatch \
     hybmv hybsv_analysis hybsv_solve csr2hyb csc2hyb dense2hyb hyb2csr hyb2csc hyb2dense";
+
+/// How the names end that have been there from the start.
+const BASIC: &str = "Handle_t Handle Status_t Result cudaStream_t cudaEvent_t cudaError_t cudaError DeviceProp Success _SUCCESS \
+    Create Destroy Malloc Free Memcpy Memset etDevice DeviceCount Synchronize LastError ErrorString ToDevice ToHost _OP_N _OP_T";
 
 fn removed_earlier(name: &str) -> Option<Release> {
     let function = name.strip_prefix("cusparse").and_then(|rest| rest.get(1..));
@@ -151,6 +155,15 @@ impl Clues {
             None => measured(name, '-').is_none(),
         };
         is_too_old.then_some(added)
+    }
+
+    /// For a name that is older than the table: the first release that is known to have it.
+    pub fn release_known_to_have(&self, name: &str) -> Option<Release> {
+        let known = measured(name, '<')?;
+        // Without a header, the types and calls that every program uses would be unknown too.
+        let is_basic = |hit: &Hit| BASIC.split(' ').any(|end| hit.filled(1).ends_with(end));
+        let has_header = !self.hits(UNKNOWN_NAME).iter().any(is_basic);
+        (has_header && self.release().is_none_or(|own| own < known)).then_some(known)
     }
 
     pub fn release_that_removed(&self, name: &str) -> Option<Release> {

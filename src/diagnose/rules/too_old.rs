@@ -160,6 +160,7 @@ fn judge(clues: &Clues) -> Option<Finding> {
         needs.extend(
             clues
                 .release_that_added(&name)
+                .or_else(|| clues.release_known_to_have(&name))
                 .map(|added| (hit, added, name)),
         );
     }
