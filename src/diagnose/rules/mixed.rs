@@ -16,7 +16,7 @@ const OTHER_ABI: Pattern =
     r#"Input file ({path}) ABI version (\d+) is incompatible with target ABI version (\d+)"#;
 /// What older ones say to it. A damaged or 32-bit object gives the same words.
 const UNREADABLE_INPUT: Pattern = r#"nvlink (?:fatal|error) ?: (?:Input file ({path}) size does not match target -m64|Uncompress failed)"#;
-const OTHER_HEADERS: Pattern = r"CUDA compiler and CUDA toolkit headers are incompatible|version of CUB in your include path is not compatible|macro _*cudaLaunch (?:requires|passed) \d arguments?|error: _*args_arr was not declared|cudaDeviceSynchronizeDeprecationAvoidance is undefined|overloaded function _*nv_\w+_impl has C linkage";
+const OTHER_HEADERS: Pattern = r"CUDA compiler and CUDA toolkit headers are incompatible|version of CUB in your include path is not compatible|macro _*cudaLaunch (?:requires|passed) \d arguments?|error: _*args_arr was not declared|cudaDeviceSynchronizeDeprecationAvoidance is undefined|Possible mix of compiler/IR from different releases|overloaded function _*nv_\w+_impl has C linkage";
 const NEWER_PTX: Pattern =
     r"\.ptx, line \d+; \w+ ?: Unsupported \.version ([\d.]+); current version is ([\d.]*\d)";
 
@@ -33,6 +33,9 @@ const AGAINST_PYTORCH_BINARIES: Pattern = r"does not match the version used to c
 
 /// One of CUDA's or PyTorch's libraries, and a function of another that it needs.
 const OTHER_LIBRARY: Pattern = r"(lib(?:cublas|cusparse|cusolver|cufft|cudnn|torch)\w*)\.so[\d.]*: (?:{undefined}|symbol _*)((?:nvJitLink|cublas|cusparse|cudnn|nccl|cupti|nvshmem|free_gemm|init_gemm)\w*)";
+
+/// The same for any other user, where the loader names the library that it has found.
+const NOT_IN_LOADED: Pattern = r"symbol:? (\w+),? version (lib(?:cublas|cusparse|cusolver|cufft|curand|cudnn|cupti|nvrtc|nvJitLink|npp)\w*)\.so";
 
 const FORTRAN: Pattern = r"pgf90|pgfortran|nvfortran|pgacclnk|-Mcuda";
 
@@ -71,6 +74,7 @@ pub const MIXED_TOOLKITS: Rule = Rule {
         AGAINST_PYTORCH,
         AGAINST_PYTORCH_BINARIES,
         OTHER_LIBRARY,
+        NOT_IN_LOADED,
         FORTRAN,
     ],
     judge,
@@ -184,7 +188,7 @@ fn judge(clues: &Clues) -> Vec<Finding> {
         );
     }
     findings.extend(against_pytorch(clues));
-    findings.extend(among_libraries(clues));
+    findings.extend(among_libraries(clues).or_else(|| loaded_too_old(clues)));
     findings
 }
 
@@ -198,6 +202,15 @@ fn among_libraries(clues: &Clues) -> Option<Finding> {
         first.group(2)
     );
     MIXED_TOOLKITS.finding(false, evidence(hits), cause, load_no_other_release())
+}
+
+fn loaded_too_old(clues: &Clues) -> Option<Finding> {
+    let hit = clues.hits(NOT_IN_LOADED).first()?;
+    let (function, library) = (hit.group(1), hit.group(2));
+    let cause = format!(
+        "the {library} that is loaded lacks {function}, so it is not of the release that the program was built with."
+    );
+    MIXED_TOOLKITS.finding(true, evidence([hit]), cause, load_no_other_release())
 }
 
 fn against_pytorch(clues: &Clues) -> Option<Finding> {

@@ -44,6 +44,9 @@ const NEEDED_BY_LIBRARY: Pattern = r"(lib[\w+-]+\.so)[.\d]*: {undefined}cuda|ref
 const RENAMED: Pattern = r"{undefined}(cudaGetDeviceProperties_v2)";
 /// From the loader, which has found a libcudart of the right major release.
 const NOT_IN_LOADED: Pattern = r"symbol:? (cuda\w+),? version libcudart\.so";
+/// nvcc has called these since 9.2 and 10.1. A Python extension takes them from the runtime that is already loaded.
+const LAUNCH_NOT_LOADED: Pattern =
+    r"\.so: undefined symbol: _*(cuda(?:(?:Push|Pop)CallConfiguration|RegisterFatBinaryEnd))";
 const NOT_FOUND_BY_BUILDER: Pattern = r"Could NOT find CUDA(?:Toolkit)? \(missing: CUDA_CUDART|find requested CUDA module cudart{in context}";
 
 /// nvcc adds libcudart by itself; a host compiler does not, and GNU ld drops a library that
@@ -183,6 +186,7 @@ pub const OLD_CUDA_RUNTIME: Rule = Rule {
         NEEDED_BY_LIBRARY,
         RENAMED,
         NOT_IN_LOADED,
+        LAUNCH_NOT_LOADED,
     ],
     yields_to: &[fortran::WRONG_LINKER.id, fortran::MISSING_CUDA_FLAG.id],
     judge: |clues| Vec::from_iter(loaded_too_old(clues).or_else(|| too_old(clues))),
@@ -190,12 +194,18 @@ pub const OLD_CUDA_RUNTIME: Rule = Rule {
 };
 
 fn loaded_too_old(clues: &Clues) -> Option<Finding> {
-    let hits = clues.hits(NOT_IN_LOADED);
+    let hits = clues.all(&[NOT_IN_LOADED, LAUNCH_NOT_LOADED]);
     let cause = format!(
         "the libcudart that is loaded lacks {}, so it is older than the one that the program was built with.",
         listed(hits.iter().map(|hit| hit.group(1)))
     );
-    OLD_CUDA_RUNTIME.finding(true, evidence(hits), cause, load_no_other_release())
+    let mut fixes = load_no_other_release();
+    if clues.has(LAUNCH_NOT_LOADED) {
+        fixes.push(Advice::say(
+            "or build the extension again, with the CUDA of the framework that loads it, and link it with -lcudart",
+        ));
+    }
+    OLD_CUDA_RUNTIME.finding(clues.has(NOT_IN_LOADED), evidence(hits), cause, fixes)
 }
 
 fn too_old(clues: &Clues) -> Option<Finding> {
