@@ -1,6 +1,7 @@
 //! The rules. To add one, write it with its reason, list it in `RULES`, and give it logs in `testdata/logs`.
 
 mod architecture;
+mod clashes;
 mod cmake;
 mod companions;
 mod components;
@@ -82,6 +83,7 @@ pub const RULES: &[&Rule] = &[
     &size::STATIC_DATA_TOO_LARGE,
     &unusable_gpu::UNUSABLE_GPU,
     &foreign_headers::HEADERS_OF_OTHER_TOOLKIT,
+    &clashes::CLASH_WITH_CUDA,
     &misread::MISREAD_BY_NVCC,
     &host_code::HOST_CODE_ON_DEVICE,
     &no_nvcc::NO_WORKING_NVCC,

@@ -1,0 +1,49 @@
+//! A name of the project's that CUDA's headers have too. Each release takes up more.
+
+use super::{Case, Clues, EVERY_RULE, Rule, evidence};
+use crate::diagnose::paths;
+use crate::model::{Advice, Finding};
+
+pub const CLASH_WITH_CUDA: Rule = Rule {
+    id: "clash-with-cuda-header",
+    title: "the project's names clash with CUDA's",
+    cases: &[
+        Case {
+            pattern: concat!(
+                r"error: function _*((?:atomic[A-Z]|make_(?:[a-z]+\d|bfloat|half)|h2?(?:max|min|fma|add|sub|mul|tanh|exp)|shfl|ldg\b|(?:half|float|bfloat16)2|dp[24]a)\w*)",
+                r"(?:\([^()]*\))? has already been defined",
+            ),
+            is_certain: false,
+            cause: "the code defines {} for toolkits or GPUs that lack it, and this toolkit has its own.",
+            advice: &[(
+                "delete the project's definition, or correct the #if around it; a later version of the project may have done so",
+                "",
+            )],
+        },
+        Case {
+            pattern: r"error: (?:reference to )?cuda(?:::std::cuda)? is ambiguous",
+            is_certain: false,
+            cause: "a `using namespace` brings in a second namespace called cuda, beside the one that Thrust and CUB have used since CUDA 12.",
+            advice: &[(
+                "drop that line, which is often for cv, thrust or at, or move it below the includes",
+                "",
+            )],
+        },
+    ],
+    yields_to: &[EVERY_RULE],
+    judge: |clues| Vec::from_iter(in_toolkit(clues)),
+    ..Rule::BLANK
+};
+
+fn in_toolkit(clues: &Clues) -> Option<Finding> {
+    let error = clues.first_compile_error()?;
+    paths::toolkit_root(error.path).filter(|_| error.is_unparsed && error.is_of_nvcc)?;
+    let cause = "this header of CUDA's compiles by itself, so something before it breaks it: a macro, a namespace around it, or a second copy of CUB or Thrust.";
+    let fixes = vec![
+        Advice::say(
+            "include it first in the file that fails, and look for a macro with the name of a word in that line",
+        ),
+        Advice::say("or build with the CUDA that the project names"),
+    ];
+    CLASH_WITH_CUDA.finding(false, evidence([error.hit]), cause.to_owned(), fixes)
+}
