@@ -18,7 +18,7 @@ pub const CMAKE_TOO_OLD: Rule = Rule {
             advice: UPGRADE,
         },
         Case {
-            pattern: r"By not providing FindCUDAToolkit\.cmake{in context}",
+            pattern: r"By not providing FindCUDAToolkit\.cmake|Could not find a package configuration file provided by CUDAToolkit{in context}",
             is_certain: true,
             cause: "find_package(CUDAToolkit) came with CMake 3.17.",
             advice: UPGRADE,

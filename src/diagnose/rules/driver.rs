@@ -1,7 +1,7 @@
 //! The GPU driver and its library.
 
 use super::libraries::{self, NO_CMAKE_TARGET, NO_LINK_NAME, NO_SHARED_LIBRARY};
-use super::{Case, Clues, Hit, Pattern, Rule, evidence, grouped, listed};
+use super::{Case, Clues, EVERY_RULE, Hit, Pattern, Rule, evidence, grouped, listed};
 use crate::diagnose::remedies::{Package, prepend};
 use crate::model::{Advice, Finding};
 use crate::text::quote;
@@ -16,6 +16,24 @@ pub const DRIVER_TOO_OLD: Rule = Rule {
     patterns: &[DRIVER_REJECTS_PTX, DRIVER_REJECTS_RUNTIME],
     judge: driver_too_old,
     ..Rule::BLANK
+};
+
+/// The driver says no more than this, for either of two causes.
+pub const CODE_NOT_LOADED: Rule = Rule {
+    title: "the driver cannot load the program's GPU code",
+    cases: &[Case {
+        pattern: r"a PTX JIT compilation failed|CUDA_ERROR_INVALID_(?:PTX|IMAGE)|cudaErrorInvalid(?:Ptx|KernelImage)|device kernel image is invalid",
+        is_certain: false,
+        cause: "the code was made by a later CUDA than the driver knows, or for another GPU than this one.",
+        advice: &[(
+            "compare the build's CUDA and architecture with the driver's version and the GPU's capability",
+            "nvidia-smi --query-gpu=driver_version,compute_cap --format=csv",
+        )],
+    }],
+    patterns: &[],
+    yields_to: &[EVERY_RULE],
+    judge: Rule::BLANK.judge,
+    ..DRIVER_TOO_OLD
 };
 
 fn driver_too_old(clues: &Clues) -> Vec<Finding> {
