@@ -16,7 +16,7 @@ const OTHER_ABI: Pattern =
     r#"Input file ({path}) ABI version (\d+) is incompatible with target ABI version (\d+)"#;
 /// What older ones say to it. A damaged or 32-bit object gives the same words.
 const UNREADABLE_INPUT: Pattern = r#"nvlink (?:fatal|error) ?: (?:Input file ({path}) size does not match target -m64|Uncompress failed)"#;
-const OTHER_HEADERS: Pattern = r"CUDA compiler and CUDA toolkit headers are incompatible|version of CUB in your include path is not compatible|macro _*cudaLaunch (?:requires|passed) \d arguments?|error: _*args_arr was not declared|cudaDeviceSynchronizeDeprecationAvoidance is undefined|Possible mix of compiler/IR from different releases|overloaded function _*nv_\w+_impl has C linkage";
+const OTHER_HEADERS: Pattern = r"CUDA compiler and CUDA toolkit headers are incompatible|version of CUB in your include path is not compatible|macro _*cudaLaunch (?:requires|passed) \d arguments?|error: _*args_arr was not declared|cudaDeviceSynchronizeDeprecationAvoidance is undefined|overloaded function _*nv_\w+_impl has C linkage";
 const NEWER_PTX: Pattern =
     r"\.ptx, line \d+; \w+ ?: Unsupported \.version ([\d.]+); current version is ([\d.]*\d)";
 
@@ -51,6 +51,15 @@ pub const MIXED_TOOLKITS: Rule = Rule {
             cause: "the file includes two copies of {}: the project's own, and the one that comes with the toolkit.",
             advice: &[(
                 "drop the project's copy: take its folder off the include path, and include the headers as <cub/...> and <thrust/...>",
+                "",
+            )],
+        },
+        Case {
+            pattern: r"Possible mix of compiler/IR from different releases",
+            is_certain: true,
+            cause: "a compiler such as Numba's wrote its code for the NVVM of another CUDA release.",
+            advice: &[(
+                "update that compiler, or point CUDA_HOME at the CUDA that it is made for",
                 "",
             )],
         },
