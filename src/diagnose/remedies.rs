@@ -3,6 +3,7 @@
 use std::ops::RangeBounds;
 use std::path::Path;
 
+use super::Clues;
 use super::situation::Builder;
 use crate::model::{Advice, Install, Lineage, Machine, Release, Source};
 use crate::text::quote;
@@ -96,6 +97,15 @@ pub fn another_toolkit(
             "install {wanted}, put its bin folder first on PATH, and point CUDA_HOME at it"
         )),
     }
+}
+
+/// Any release after the build's own.
+pub fn later_toolkit(clues: &Clues) -> Advice {
+    let own = clues.install().and_then(|install| install.toolkit.release);
+    let later = own.map_or(Release::new(u32::MAX, 0), |own| {
+        Release::new(own.major, own.minor + 1)
+    });
+    another_toolkit(&clues.machine, &clues.builders(), later.., "a later CUDA")
 }
 
 /// One part of the toolkit, by its names in each kind of install.

@@ -1,9 +1,9 @@
 //! Valid C++ that nvcc gets wrong.
 
 use super::{Clues, EVERY_RULE, Rule, evidence};
-use crate::diagnose::remedies::another_toolkit;
+use crate::diagnose::remedies::later_toolkit;
 use crate::diagnose::situation::MENTIONS_NVCC;
-use crate::model::{Advice, Finding, Release};
+use crate::model::{Advice, Finding};
 
 /// By their folders, libraries that plain compilers are sure to parse. The first that fits counts.
 const LIBRARIES: [(&str, &str); 14] = [
@@ -43,11 +43,7 @@ fn judge(clues: &Clues) -> Option<Finding> {
     let error = clues
         .first_compile_error()
         .filter(|_| is_run || clues.has(MENTIONS_NVCC))?;
-    let own = clues.release();
-    let later = own.map_or(Release::new(u32::MAX, 0), |own| {
-        Release::new(own.major, own.minor + 1)
-    });
-    let toolkit = another_toolkit(&clues.machine, &clues.builders(), later.., "a later CUDA");
+    let toolkit = later_toolkit(clues);
     let (cause, fixes) = if error.path.ends_with(".cudafe1.stub.c") {
         let cause = "the error is in the code that nvcc itself writes to launch the kernels. A name there is ambiguous or private, or a macro has changed it.";
         let advice = Advice::say(

@@ -1,10 +1,10 @@
 //! How a compiler that is too new shows itself where no limit is stated: by errors in its own headers.
 
 use super::rule::{UNSUPPORTED_HOST_COMPILER, obtain, place};
-use crate::diagnose::remedies::{another_toolkit, append_flags, fix};
+use crate::diagnose::remedies::{append_flags, fix, later_toolkit};
 use crate::diagnose::situation::MENTIONS_NVCC;
 use crate::diagnose::{Case, Clues, Hit, Pattern, Rule, evidence};
-use crate::model::{Advice, Finding, Release, Symptom};
+use crate::model::{Advice, Finding, Symptom};
 
 /// Errors of nvcc's front end in libstdc++ that no program can cause. The group is the rest of the path.
 const NEWER_SYNTAX: Pattern = concat!(
@@ -195,16 +195,7 @@ fn in_headers(clues: &Clues) -> Option<Finding> {
         fixes.extend(install);
         fixes.push(Advice::run("make an older gcc nvcc's default", default));
     }
-    let own = clues.install().and_then(|install| install.toolkit.release);
-    let later = own.map_or(Release::new(u32::MAX, 0), |own| {
-        Release::new(own.major, own.minor + 1)
-    });
-    fixes.push(another_toolkit(
-        &clues.machine,
-        &clues.builders(),
-        later..,
-        "a later CUDA",
-    ));
+    fixes.push(later_toolkit(clues));
     let what = if intrinsics.is_empty() {
         "the headers"
     } else {
