@@ -5,6 +5,7 @@ mod builders;
 mod corpus;
 mod debian;
 mod diagnosis;
+mod diagnosis_of_code;
 mod diagnosis_of_gpus;
 mod diagnosis_of_packages;
 mod diagnosis_of_setups;

@@ -1,0 +1,167 @@
+//! Failures that come from a project's code or its build files. Each is provoked, and its advice followed.
+
+use crate::provoking::*;
+use crate::*;
+
+/// `source` must fail with that finding, and build once the first advice has been put into it by `mend`.
+#[track_caller]
+fn cured_by_edit(bench: &Bench, source: &str, mend: [&str; 2], id: &str) {
+    write(&bench.work.join("a.cu"), source);
+    explained(bench, "nvcc -c a.cu", id);
+    write(&bench.work.join("a.cu"), source.replace(mend[0], mend[1]));
+    bench.shell("nvcc -c a.cu").exits(0);
+}
+
+#[test]
+fn a_kernel_template_from_another_file() {
+    let declaration = "template <class T> __global__ void k(T *p)";
+    let bench = bench_with(
+        "13.0",
+        &format!("{declaration};\nint main() {{ k<int><<<1, 1>>>(nullptr); }}\n"),
+    );
+    write(
+        &bench.work.join("k.cu"),
+        format!("{declaration} {{ *p = 1; }}\ntemplate __global__ void k(int *);\n"),
+    );
+    for warnings in ["", "-w"] {
+        let build = format!("nvcc {warnings} a.cu k.cu -L{}/lib", bench.cuda.display());
+        cured(&bench, "true", &build, "toolkit-too-new");
+    }
+}
+
+#[test]
+fn a_call_in_the_form_of_another_release() {
+    let earlier = "void f(CUcontext *c) { cuCtxCreate(c, 0, 0); }";
+    let later = "void f(CUcontext *c) { cuCtxCreate(c, 0, 0, 0); }";
+    for (release, other, call, id) in [
+        ("13.0", "12.9", earlier, "toolkit-too-new"),
+        ("12.9", "13.0", later, "toolkit-too-old"),
+    ] {
+        let bench = bench_with(release, &format!("#include <cuda.h>\n{call}\n"));
+        for build in ["nvcc -ptx a.cu", "nvcc -x c++ -c a.cu"] {
+            let finding = cured(&bench, &beside(other), build, id);
+            cause_has(&finding, "cuCtxCreate");
+        }
+    }
+}
+
+#[test]
+fn what_cub_no_longer_has() {
+    let bench = Bench::new("13.0");
+    for source in [
+        "#include <cub/iterator/tex_obj_input_iterator.cuh>\nint i = CUB_MIN(1, 2);\n",
+        "#include <cub/iterator/transform_input_iterator.cuh>\n",
+    ] {
+        write(&bench.work.join("a.cu"), source);
+        cured(&bench, &beside("12.9"), "nvcc -ptx a.cu", "toolkit-too-new");
+    }
+}
+
+#[test]
+fn valid_code_that_nvcc_mishandles() {
+    let bench = Bench::new("12.0");
+    let build = format!(
+        "nvcc -std=c++20 -I{} -c a.cu",
+        cache("libraries/include").display()
+    );
+    for (header, library) in [("fmt/format.h", "fmt"), ("nlohmann/json.hpp", "JSON")] {
+        write(&bench.work.join("a.cu"), format!("#include <{header}>\n"));
+        let finding = cured(&bench, &beside("12.9"), &build, "misread-by-nvcc");
+        cause_has(&finding, library);
+    }
+    let source = "namespace { __global__ void k() {} }\nnamespace n { namespace { int i; } }\nusing namespace n;\n";
+    cured_by_edit(
+        &bench,
+        source,
+        ["using namespace n;", ""],
+        "misread-by-nvcc",
+    );
+}
+
+#[test]
+fn names_that_cuda_has_taken() {
+    let bench = Bench::new("12.4");
+    let own = "__device__ __half __hmax_nan(__half a, __half) { return a; }\n";
+    let using = "using namespace image;\n";
+    let (renamed, thrust) = ("#define reference 1\n", "#include <thrust/pair.h>\n");
+    for (source, culprit) in [
+        (format!("#include <cuda_fp16.h>\n{own}"), own),
+        (
+            format!(
+                "namespace image::cuda {{}}\n{using}#include <cuda/std/utility>\ncuda::std::size_t n;\n"
+            ),
+            using,
+        ),
+        (
+            format!(
+                "#include <functional>\n#include <iterator>\n{renamed}{thrust}#include <thrust/iterator/iterator_traits.h>\n"
+            ),
+            renamed,
+        ),
+    ] {
+        cured_by_edit(&bench, &source, [culprit, ""], "clash-with-cuda-header");
+    }
+}
+
+#[test]
+fn a_function_of_the_host_in_a_kernel() {
+    let source = "int one() { return 1; }\n__global__ void k(int *p) { *p = one(); }\n";
+    let mend = ["int one", "__device__ int one"];
+    cured_by_edit(&Bench::new("12.8"), source, mend, "host-code-on-device");
+}
+
+#[test]
+fn options_that_the_code_needs() {
+    let bench = Bench::new("12.8");
+    for (source, build, id) in [
+        (
+            "void f() { [] __device__() {}; }",
+            "nvcc -c a.cu",
+            "bad-nvcc-option",
+        ),
+        (
+            "#include <optional>\nstd::optional<int> i;",
+            "nvcc -std=c++14 -c a.cu",
+            "cxx-dialect-too-old",
+        ),
+        (
+            "int i; int *f() { return &i; }",
+            "nvcc -Xcompiler=-fno-PIE -c a.cu -o a.cu.o; g++ -shared a.cu.o",
+            "cuda-object-without-pic",
+        ),
+    ] {
+        write(&bench.work.join("a.cu"), source);
+        let finding = explained(&bench, build, id);
+        let mut commands = finding["commands"].as_array().unwrap().iter();
+        let export =
+            commands.find_map(|command| command.as_str().filter(|text| text.starts_with("export")));
+        bench
+            .shell(&format!("{}; {build}", export.unwrap()))
+            .exits(0);
+    }
+}
+
+#[test]
+fn a_project_that_cmake_refuses() {
+    let bench = bench_with("12.8", TINY);
+    let build = format!(
+        "rm -rf build; {}/bin/cmake -B build",
+        cache("builders").display()
+    );
+    let write_project = |lines: &str| {
+        let text = format!("cmake_minimum_required(VERSION 3.28)\nproject(a CXX)\n{lines}\n");
+        write(&bench.work.join("CMakeLists.txt"), text);
+    };
+    for find in ["find_package(CUDA REQUIRED)", "find_package(CUDA QUIET)"] {
+        let lines = format!("{find}\ncuda_add_executable(a a.cu)");
+        write_project(&lines);
+        let finding = explained(&bench, &build, "cmake-without-findcuda");
+        write_project(&format!("{}\n{lines}", command(&finding, 0)));
+        bench.shell(&build).exits(0);
+    }
+    let lines = "function(f)\nenable_language(CUDA)\nendfunction()\nf()\nadd_library(a a.cu)";
+    write_project(lines);
+    explained(&bench, &build, "not-compiled-by-nvcc");
+    write_project(&format!("enable_language(CUDA)\n{lines}"));
+    bench.shell(&build).exits(0);
+}
