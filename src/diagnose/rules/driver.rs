@@ -22,7 +22,7 @@ pub const DRIVER_TOO_OLD: Rule = Rule {
 pub const CODE_NOT_LOADED: Rule = Rule {
     title: "the driver cannot load the program's GPU code",
     cases: &[Case {
-        pattern: r"a PTX JIT compilation failed|CUDA_ERROR_INVALID_(?:PTX|IMAGE)|cudaErrorInvalid(?:Ptx|KernelImage)|device kernel image is invalid",
+        pattern: r"CUDA_ERROR_INVALID_IMAGE|cudaErrorInvalidKernelImage|device kernel image is invalid",
         is_certain: false,
         cause: "the code was made by a later CUDA than the driver knows, or for another GPU than this one.",
         advice: &[(

@@ -1,7 +1,7 @@
 //! Code that uses what the GPU that it is compiled for does not have.
 
 use super::architecture::{UNSUPPORTED_GPU_ARCH, name_it};
-use super::{Case, Clues, Hit, Pattern, Rule, evidence};
+use super::{Case, Clues, EVERY_RULE, Hit, Pattern, Rule, evidence};
 use crate::diagnose::history::looked_up;
 use crate::diagnose::remedies::build_for;
 use crate::model::{Advice, Finding};
@@ -107,6 +107,24 @@ pub const GPU_LACKS_FEATURE: Rule = Rule {
         let judges = [too_early, not_on_target, no_code];
         Vec::from_iter(judges.iter().find_map(|judge| judge(clues)))
     },
+    ..UNSUPPORTED_GPU_ARCH
+};
+
+/// Not a sign of an old driver: that answers "unsupported toolchain" to a later CUDA's PTX.
+pub const PTX_REFUSED: Rule = Rule {
+    title: "the driver cannot translate the program's PTX for this GPU",
+    cases: &[Case {
+        pattern: r"a PTX JIT compilation failed|CUDA_ERROR_INVALID_PTX|cudaErrorInvalidPtx",
+        is_certain: false,
+        cause: "the PTX was made for another GPU than this one, or has an instruction that this one lacks.",
+        advice: &[(
+            "build for this GPU, or get a release that supports it; its capability is shown by",
+            "nvidia-smi --query-gpu=compute_cap --format=csv",
+        )],
+    }],
+    patterns: &[],
+    yields_to: &[EVERY_RULE],
+    judge: Rule::BLANK.judge,
     ..UNSUPPORTED_GPU_ARCH
 };
 

@@ -82,6 +82,7 @@ pub const RULES: &[&Rule] = &[
     &position::OBJECT_WITHOUT_PIC,
     &size::STATIC_DATA_TOO_LARGE,
     &unusable_gpu::UNUSABLE_GPU,
+    &gpu_features::PTX_REFUSED,
     &driver::CODE_NOT_LOADED,
     &foreign_headers::HEADERS_OF_OTHER_TOOLKIT,
     &clashes::CLASH_WITH_CUDA,
