@@ -46,6 +46,21 @@ fn a_call_in_the_form_of_another_release() {
 }
 
 #[test]
+fn code_that_only_a_later_release_takes() {
+    let bench = Bench::new("12.1");
+    for source in [
+        "#include <source_location>\nint line() { return std::source_location::current().line(); }\n",
+        "#include <cuda_fp16.h>\n__global__ void k(__half *p, long i) { *p = __half(i); }\n",
+        "#include <cuda_bf16.h>\n__global__ void k(__nv_bfloat16 *p, int i) { *p = i; }\n",
+    ] {
+        write(&bench.work.join("a.cu"), source);
+        let build = "nvcc -std=c++20 -ptx a.cu";
+        let finding = cured(&bench, &beside("12.2"), build, "toolkit-too-old");
+        cause_has(&finding, "CUDA 12.2");
+    }
+}
+
+#[test]
 fn what_cub_no_longer_has() {
     let bench = Bench::new("13.0");
     for source in [

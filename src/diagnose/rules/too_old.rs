@@ -33,6 +33,23 @@ pub const UNKNOWN_OPTION: Pattern = r"(?:nvcc|fatbinary) fatal ?: Unknown option
 const PASSED_ON: Pattern = r"(?:unrecognized command[- ]line option|unknown argument:) -+([\w-]+)";
 const UNKNOWN_DIALECT: Pattern = r"[Vv]alue c\+\+(\d\d) is not defined for option std|requires the language dialect CUDA(\d\d)|compiler feature cuda_std_(\d\d) is not known";
 
+/// Valid code that fails up to some release, with the first that was seen to compile it.
+const NOT_YET_VALID: [(Pattern, Release, &str); 2] = [
+    (
+        r"call to consteval function std::source_location::current",
+        Release::new(12, 2),
+        "std::source_location",
+    ),
+    (
+        concat!(
+            r"more than one instance of constructor _*(?:half|nv_bfloat16)::",
+            r"|more than one operator = matches these operands: function _*(?:half|nv_bfloat16)::operator=\(float\)",
+        ),
+        Release::new(12, 2),
+        "the conversion of every integer to __half and __nv_bfloat16",
+    ),
+];
+
 const RECENT_OPTIONS: [(&str, Release); 6] = [
     (
         "split-compile-extended fdevice-syntax-only jump-table-density",
@@ -116,6 +133,8 @@ pub const TOOLKIT_TOO_OLD: Rule = Rule {
         NO_MEMBER,
         BAD_CALL,
         NO_HEADER,
+        NOT_YET_VALID[0].0,
+        NOT_YET_VALID[1].0,
     ],
     judge: |clues| Vec::from_iter(judge(clues)),
     ..Rule::BLANK
@@ -167,6 +186,12 @@ fn judge(clues: &Clues) -> Option<Finding> {
     for call in clues.changed_calls().filter(|call| !call.is_code_older) {
         let what = format!("this form of {}", call.function);
         needs.push((call.hit, call.release, what));
+    }
+    for (pattern, release, what) in NOT_YET_VALID {
+        if clues.release().is_none_or(|own| own < release) {
+            let hits = clues.hits(pattern).iter();
+            needs.extend(hits.map(|hit| (hit, release, what.to_owned())));
+        }
     }
     let release = needs.iter().map(|(_, release, _)| *release).max()?;
     let cause = match listed(needs.iter().map(|(.., what)| what)) {
