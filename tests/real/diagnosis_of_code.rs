@@ -61,6 +61,14 @@ fn code_that_only_a_later_release_takes() {
 }
 
 #[test]
+fn a_member_whose_type_came_later() {
+    let source = "#include <cuda/cmath>\nstruct Rows { cuda::fast_mod_div<unsigned> width; };\n";
+    let bench = bench_with("13.0", source);
+    let finding = cured(&bench, &beside("13.1"), "nvcc -ptx a.cu", "toolkit-too-old");
+    cause_has(&finding, "cuda::fast_mod_div");
+}
+
+#[test]
 fn what_cub_no_longer_has() {
     let bench = Bench::new("13.0");
     for source in [

@@ -20,6 +20,8 @@ pub const NO_MEMBER: Pattern = concat!(
 pub const NOT_IN_NAMESPACE: Pattern = concat!(
     r"namespace (cub|thrust|cuda)(?:::\w+)? has no member (?:class )?(\w+)",
     r"|error: (?:no (?:member|template|type) named )?(\w+) (?:is not a member of|in namespace) (cub|thrust|cuda)(?:::\w+)?\b",
+    // Of a member's type, nvcc says no more than this, and quotes the line.
+    r"|qualified name is not allowed [^;]{0,80}?\b(cub|thrust|cuda)::(\w+)",
 );
 
 /// A line for each: the name, then releases, each after a sign that its first lines explain.
@@ -109,9 +111,9 @@ pub fn looked_up<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
 
 /// What a hit of `NOT_IN_NAMESPACE` misses, as in `cub::DeviceFor`.
 pub fn qualified_name(hit: &Hit) -> String {
-    match hit.group(1) {
-        "" => format!("{}::{}", hit.group(4), hit.group(3)),
-        namespace => format!("{namespace}::{}", hit.group(2)),
+    match hit.group(4) {
+        "" => format!("{}::{}", hit.filled(1), hit.filled(2)),
+        namespace => format!("{namespace}::{}", hit.group(3)),
     }
 }
 
