@@ -81,6 +81,16 @@ fn what_cub_no_longer_has() {
 }
 
 #[test]
+fn a_method_that_cub_no_longer_has() {
+    let source = "#include <cub/block/block_adjacent_difference.cuh>\n\
+        __global__ void k(int (&heads)[1], int (&items)[1]) {\n\
+        cub::BlockAdjacentDifference<int, 32>().FlagHeads(heads, items, [](int a, int b) { return a != b; }); }\n";
+    let bench = bench_with("13.0", source);
+    explained(&bench, "nvcc -ptx a.cu", "other-nvidia-library");
+    bench_with("12.4", source).shell("nvcc -ptx a.cu").exits(0);
+}
+
+#[test]
 fn valid_code_that_nvcc_mishandles() {
     let bench = Bench::new("12.0");
     let build = format!(

@@ -63,6 +63,15 @@ pub const OTHER_COMPANION: Rule = Rule {
             advice: AS_NAMED,
         },
         Case {
+            pattern: r"(?:class|struct) cub::(?:\w+::)?(\w+)(?:<[^;]{0,200}?>)? has no member",
+            is_certain: false,
+            cause: "the CUB that was found lacks a member of {}. Each CUDA has its own release of CUB.",
+            advice: &[(
+                "build with the CUDA that the project names, and with no second copy of CUB on the include path; or update the project",
+                "",
+            )],
+        },
+        Case {
             pattern: r"namespace (?:cutlass|cute)(?:::\w+){0,4} has no member (?:class )?(\w+)",
             is_certain: false,
             cause: "the CUTLASS that was found has no {}.",
