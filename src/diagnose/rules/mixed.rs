@@ -55,6 +55,21 @@ pub const MIXED_TOOLKITS: Rule = Rule {
             )],
         },
         Case {
+            pattern: r"version mismatch between (?:cudart|nvrtc|NVRTC|cublas|cuBLAS|nvJitLink)\w* and (\w+)",
+            is_certain: false,
+            cause: "the program has loaded the {} of another CUDA release than its other libraries.",
+            advice: &[
+                (
+                    "uninstall the wheels of the release that you left; list them with",
+                    "pip list | grep -i ^nvidia",
+                ),
+                (
+                    "see which toolkits this machine mixes",
+                    "cuda-hdrfix doctor",
+                ),
+            ],
+        },
+        Case {
             pattern: r"Possible mix of compiler/IR from different releases",
             is_certain: true,
             cause: "a compiler such as Numba's wrote its code for the NVVM of another CUDA release.",
