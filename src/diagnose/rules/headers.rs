@@ -18,8 +18,9 @@ const NO_INCLUDE_FOLDER: Pattern = concat!(
 /// Any builder's words for a part that it looks for by name.
 const NO_PART: Pattern = concat!(
     r"(?:(?:Could NOT|[Cc]ould not|[Cc]annot|Can t|Couldn t|[Uu]nable to|[Ff]ailed to) (?:find|locate) (?:the |a package configuration file provided by )?|By not providing Find)",
-    r"((?i:cudnn|nccl|tensorrt|optix|nvshmem|cutensor|cusparselt|cutlass|thrust|cub|cccl|cupti|nvtx|nvrtc|nvml|cublas|cufft|curand|cusparse|cusolver))(?:\.cmake|[^\w.-]|\. )",
+    r"((?i:cudnn|nccl|tensorrt|optix|nvshmem|cutensor|cusparselt|cutlass|thrust|cub|cccl|cupti|nvtx|nvrtc|nvml|cublas|cufft|curand|cusparse|cusolver))(?:\.cmake|(?:_\w+)?\.h\b|[^\w.-]|\. )",
     r"|(cuDNN|CUDNN|cudnn|NCCL|TensorRT|TENSORRT|OptiX|NVSHMEM|CUTLASS|Thrust|CUB|CUPTI)(?: (?:library|headers?|installation|SDK))? (?:was |is |could )?not (?:be )?found",
+    r"|(cudnn|nccl|cublas|cufft|curand|cusparse|nvrtc|nvml|cupti)(?:_\w+)?\.h (?:was |is )?not found",
     "{in context}",
 );
 
