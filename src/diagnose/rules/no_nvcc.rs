@@ -26,7 +26,7 @@ const GIVES_UP: Pattern = concat!(
     r"|target cuda/bin/nvcc not declared|CUDA_NVCC_EXECUTABLE-NOTFOUND:",
 );
 /// A recipe that starts with an empty variable runs nvcc's first option, whose dash make may take.
-const OPTION_AS_COMMAND: Pattern = r"(?:sh|make(?:\[\d+\])?): (?:(?:line )?\d+: )?-*(?:gencode|ccbin|Xcompiler|arch=)[^\x20:]*: (?:(?:[Cc]ommand )?not found|No such file)";
+const OPTION_AS_COMMAND: Pattern = r"(?:sh|make(?:\[\d+\])?): (?:(?:line )?\d+: )?-*(?:(gencode|ccbin|Xcompiler|arch=)[^\x20:]*|[Ico]|O\d|I[/.][^\x20:]*|std=[\w+]+): (?:(?:[Cc]ommand )?not found|No such file)";
 /// nvcc ran, but without the profile that puts its stages on PATH.
 const NO_STAGE: Pattern = r"(cicc|cudafe\+\+|ptxas|fatbinary|nvlink): (?:command not found|not found|No such file)|Couldn t find CUDA library root|Path to libdevice library not specified";
 
@@ -170,8 +170,10 @@ fn unnamed(clues: &Clues) -> Option<Finding> {
         )],
         None => provide(&clues.machine, &clues.builders()),
     };
-    let hits = evidence(clues.hits(OPTION_AS_COMMAND));
-    NVCC_NOT_FOUND.finding(false, hits, cause.to_owned(), fixes)
+    // An option that every compiler has counts only after a command for a CUDA file.
+    let is_of_nvcc = |hit: &&Hit| !hit.group(1).is_empty() || hit.before.contains(".cu ");
+    let hits = clues.hits(OPTION_AS_COMMAND).iter().filter(is_of_nvcc);
+    NVCC_NOT_FOUND.finding(false, evidence(hits), cause.to_owned(), fixes)
 }
 
 fn stranded(clues: &Clues) -> Option<Finding> {
