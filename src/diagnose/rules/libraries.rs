@@ -63,10 +63,12 @@ pub const MISSING_CUDA_LIBRARY: Rule = Rule {
 };
 
 /// Those of the hits for a library that cannot be found whose name `is_wanted`. TensorFlow's are
-/// left out: it tries each library, says so, and goes on without.
+/// left out, and so are NCCL's plugins: each is tried, reported, and done without.
 pub fn not_found(clues: &Clues, is_wanted: impl Fn(&str) -> bool) -> Vec<&Hit> {
     let mut hits = clues.all(&[NO_LINK_NAME, NO_SHARED_LIBRARY, NO_CMAKE_TARGET]);
-    let is_only_tried = |hit: &Hit| hit.before.replace(' ', "").ends_with("dlerror:");
+    let is_only_tried = |hit: &Hit| {
+        hit.before.replace(' ', "").ends_with("dlerror:") || hit.filled(1).starts_with("nccl-")
+    };
     hits.retain(|hit| is_wanted(hit.filled(1)) && !is_only_tried(hit));
     hits
 }
