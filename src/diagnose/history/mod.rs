@@ -135,12 +135,13 @@ impl Clues {
             "" => format!("{}.{}", hit.group(4), hit.group(3)),
             structure => format!("{structure}.{}", hit.group(2)),
         };
-        let forms: [(Pattern, fn(&Hit) -> String); 3] = [
+        type Naming = fn(&Hit) -> String;
+        let forms: [(Pattern, Naming); 3] = [
             (UNKNOWN_NAME, |hit| hit.filled(1).to_owned()),
             (NO_MEMBER, of_structure),
             (NOT_IN_NAMESPACE, qualified_name),
         ];
-        let named = |(pattern, name): (_, fn(&Hit) -> String)| {
+        let named = |(pattern, name): (_, Naming)| {
             self.hits(pattern).iter().map(move |hit| (hit, name(hit)))
         };
         forms.into_iter().flat_map(named).collect()
