@@ -109,13 +109,18 @@ fn missing_part(clues: &Clues) -> Option<Finding> {
         "{} is not installed, or not where this build looks for it.",
         part.title
     );
+    MISSING_CUDA_HEADER.finding(false, evidence([hit]), cause, provide(part, clues))
+}
+
+fn provide(part: &Component, clues: &Clues) -> Vec<Advice> {
     let mut fixes = part.install(clues);
-    if part.title.starts_with("CCCL") {
-        fixes.push(Advice::say(
-            "CUDA 13 moved its headers from `include` to `include/cccl`, where the project may have to be pointed",
+    if part.title.starts_with("CCCL") && clues.release().is_none_or(|own| own.major >= 13) {
+        fixes.push(Advice::run(
+            "CUDA 13 moved these headers to a folder that only nvcc searches; for other compilers, add it with",
+            "export CPATH=CUDA_ROOT/include/cccl",
         ));
     }
-    MISSING_CUDA_HEADER.finding(false, evidence([hit]), cause, fixes)
+    fixes
 }
 
 fn missing(clues: &Clues, hits: Vec<&Hit>) -> Option<Finding> {
@@ -139,7 +144,7 @@ fn missing(clues: &Clues, hits: Vec<&Hit>) -> Option<Finding> {
         ),
         None => (
             format!("{names} comes with {}, which is not installed, or not on the include path.", part.title),
-            part.install(clues),
+            provide(part, clues),
         ),
     };
     // The log shows no release, so too early a one is a possible cause as well.
