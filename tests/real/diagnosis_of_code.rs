@@ -144,6 +144,19 @@ fn a_function_of_the_host_in_a_kernel() {
 }
 
 #[test]
+fn a_program_that_opens_the_runtime_by_its_bare_name() {
+    let source = "#include <dlfcn.h>\n#include <stdio.h>\n\
+        int main() { return !dlopen(\"libcudart.so\", RTLD_NOW) && puts(dlerror()); }\n";
+    // conda's toolkit has that name, and pip's has only the numbered one.
+    for release in ["12.8", "13.0"] {
+        let bench = Bench::new(release);
+        write(&bench.work.join("a.c"), source);
+        let run = "gcc a.c && ./a.out";
+        cured(&bench, "export HOME=$PWD", run, "missing-cuda-runtime");
+    }
+}
+
+#[test]
 fn options_that_the_code_needs() {
     let bench = Bench::new("12.8");
     for (source, build, id) in [

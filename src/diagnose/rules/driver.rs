@@ -1,7 +1,7 @@
 //! The GPU driver and its library.
 
 use super::libraries::{self, NO_CMAKE_TARGET, NO_LINK_NAME, NO_SHARED_LIBRARY};
-use super::{Case, Clues, EVERY_RULE, Hit, Pattern, Rule, evidence, grouped, listed};
+use super::{Case, Clues, EVERY_RULE, Hit, Pattern, Rule, bare_name, evidence, grouped, listed};
 use crate::diagnose::remedies::{Package, prepend};
 use crate::model::{Advice, Finding};
 use crate::text::quote;
@@ -126,6 +126,9 @@ fn missing_library(clues: &Clues) -> Option<Finding> {
     let mut absent = libraries::not_found(clues, |name| {
         ["cuda", "CUDA", "cuda_driver", "nvidia-ml"].contains(&name)
     });
+    if let Some(finding) = bare_name::finding(&MISSING_DRIVER_LIBRARY, clues, &absent) {
+        return Some(finding);
+    }
     absent.extend(clues.hits(NOT_IN_CACHE));
     let mut functions: Vec<&Hit> = clues
         .hits(DRIVER_API)

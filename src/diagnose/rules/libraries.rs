@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::components::Component;
-use super::{Case, Clues, Hit, Pattern, Rule, evidence, fortran, grouped, listed};
+use super::{Case, Clues, Hit, Pattern, Rule, bare_name, evidence, fortran, grouped, listed};
 use crate::diagnose::remedies::{fix, load_no_other_release, prepend};
 use crate::model::{Advice, Finding, Install, Release, Source, Symptom};
 use crate::text::quote;
@@ -229,6 +229,10 @@ fn unlinked(clues: &Clues) -> Option<Finding> {
 fn absent_library(clues: &Clues, hits: Vec<&Hit>) -> Option<Finding> {
     let (library, number) = (hits[0].filled(1), hits[0].filled(2));
     let part = Component::of_library(library)?;
+    if let Some(mut finding) = bare_name::finding(&MISSING_CUDA_LIBRARY, clues, &hits) {
+        finding.fixes.extend(part.install(clues));
+        return Some(finding);
+    }
     let cause = format!(
         "lib{library}, a part of {}, is in no folder that was searched.",
         part.title

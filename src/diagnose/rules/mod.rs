@@ -1,6 +1,7 @@
 //! The rules. To add one, write it with its reason, list it in `RULES`, and give it logs in `testdata/logs`.
 
 mod architecture;
+mod bare_name;
 mod clashes;
 mod cmake;
 mod companions;

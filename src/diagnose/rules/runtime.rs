@@ -3,7 +3,7 @@
 use super::libraries::{
     self, NO_CMAKE_TARGET, NO_LINK_NAME, NO_SHARED_LIBRARY, link_options, make_findable,
 };
-use super::{Case, Clues, Hit, Pattern, Rule, evidence, fortran, listed};
+use super::{Case, Clues, Hit, Pattern, Rule, bare_name, evidence, fortran, listed};
 use crate::diagnose::remedies::Package;
 use crate::diagnose::remedies::load_no_other_release;
 use crate::model::{Advice, Finding, Source};
@@ -149,6 +149,9 @@ fn not_found(clues: &Clues) -> Option<Finding> {
         let advice =
             Advice::say("call find_package(CUDAToolkit REQUIRED) first, which needs CMake 3.17");
         return MISSING_CUDA_RUNTIME.finding(false, evidence(hits), cause.to_owned(), vec![advice]);
+    }
+    if let Some(finding) = bare_name::finding(&MISSING_CUDA_RUNTIME, clues, &hits) {
+        return Some(finding);
     }
     let (library, number) = match (hits.first()?.filled(1), hits[0].filled(2)) {
         ("" | "CUDART", _) => ("cudart", ""),
