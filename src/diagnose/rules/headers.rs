@@ -1,5 +1,7 @@
 //! A header of CUDA or of one of its libraries that the compiler does not find.
 
+use std::path::Path;
+
 use super::components::Component;
 use super::{Case, Clues, Hit, Pattern, Rule, evidence, grouped, listed};
 use crate::diagnose::remedies::prepend;
@@ -117,7 +119,7 @@ fn provide(part: &Component, clues: &Clues) -> Vec<Advice> {
     if part.title.starts_with("CCCL") && clues.release().is_none_or(|own| own.major >= 13) {
         fixes.push(Advice::run(
             "CUDA 13 moved these headers to a folder that only nvcc searches; for other compilers, add it with",
-            "export CPATH=CUDA_ROOT/include/cccl",
+            prepend("CPATH", Path::new("CUDA_ROOT/include/cccl")),
         ));
     }
     fixes
