@@ -7,7 +7,13 @@ use crate::model::{Advice, Finding};
 use crate::text::quote;
 
 /// The finding of `rule`, if the first of the libraries that are `absent` is of this kind.
-pub fn finding(rule: &Rule, clues: &Clues, absent: &[&Hit]) -> Option<Finding> {
+/// `install` is the advice for a machine that has no such file.
+pub fn finding(
+    rule: &Rule,
+    clues: &Clues,
+    absent: &[&Hit],
+    install: Vec<Advice>,
+) -> Option<Finding> {
     let hit = *absent.first()?;
     let mut of_loader = clues.hits(NO_SHARED_LIBRARY).iter();
     let library = hit.group(1);
@@ -30,9 +36,10 @@ pub fn finding(rule: &Rule, clues: &Clues, absent: &[&Hit]) -> Option<Finding> {
             ),
             link("NUMBERED_FILE", &name),
         ],
-        _ => vec![
-            from_toolkit(clues, library, &name).unwrap_or_else(|| link("NUMBERED_FILE", &name)),
-        ],
+        _ => match from_toolkit(clues, library, &name) {
+            Some(advice) => vec![advice],
+            None => [vec![link("NUMBERED_FILE", &name)], install].concat(),
+        },
     };
     rule.finding(true, evidence(absent.iter().copied()), cause, advice)
 }

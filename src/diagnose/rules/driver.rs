@@ -126,7 +126,7 @@ fn missing_library(clues: &Clues) -> Option<Finding> {
     let mut absent = libraries::not_found(clues, |name| {
         ["cuda", "CUDA", "cuda_driver", "nvidia-ml"].contains(&name)
     });
-    if let Some(finding) = bare_name::finding(&MISSING_DRIVER_LIBRARY, clues, &absent) {
+    if let Some(finding) = bare_name::finding(&MISSING_DRIVER_LIBRARY, clues, &absent, Vec::new()) {
         return Some(finding);
     }
     absent.extend(clues.hits(NOT_IN_CACHE));

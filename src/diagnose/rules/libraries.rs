@@ -229,8 +229,9 @@ fn unlinked(clues: &Clues) -> Option<Finding> {
 fn absent_library(clues: &Clues, hits: Vec<&Hit>) -> Option<Finding> {
     let (library, number) = (hits[0].filled(1), hits[0].filled(2));
     let part = Component::of_library(library)?;
-    if let Some(mut finding) = bare_name::finding(&MISSING_CUDA_LIBRARY, clues, &hits) {
-        finding.fixes.extend(part.install(clues));
+    if let Some(finding) =
+        bare_name::finding(&MISSING_CUDA_LIBRARY, clues, &hits, part.install(clues))
+    {
         return Some(finding);
     }
     let cause = format!(

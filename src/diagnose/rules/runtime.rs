@@ -150,7 +150,8 @@ fn not_found(clues: &Clues) -> Option<Finding> {
             Advice::say("call find_package(CUDAToolkit REQUIRED) first, which needs CMake 3.17");
         return MISSING_CUDA_RUNTIME.finding(false, evidence(hits), cause.to_owned(), vec![advice]);
     }
-    if let Some(finding) = bare_name::finding(&MISSING_CUDA_RUNTIME, clues, &hits) {
+    let install = || PACKAGE.install(&clues.machine, clues.install().as_ref());
+    if let Some(finding) = bare_name::finding(&MISSING_CUDA_RUNTIME, clues, &hits, install()) {
         return Some(finding);
     }
     let (library, number) = match (hits.first()?.filled(1), hits[0].filled(2)) {
@@ -160,11 +161,7 @@ fn not_found(clues: &Clues) -> Option<Finding> {
     let (name, otherwise) = match number {
         "" => (
             format!("lib{library}"),
-            [
-                vec![link_runtime(clues)],
-                PACKAGE.install(&clues.machine, clues.install().as_ref()),
-            ]
-            .concat(),
+            [vec![link_runtime(clues)], install()].concat(),
         ),
         _ => (
             format!("lib{library}.so.{number}"),
