@@ -14,7 +14,7 @@ use crate::analysis::side_by_side;
 use crate::model::{Evidence, Machine};
 use crate::text::is_unprintable;
 
-/// Distinct hits kept for each pattern.
+/// Distinct hits kept for each pattern in each context, so that remarks cannot crowd out an error.
 const MOST_HITS: usize = 64;
 const LONGEST_QUOTE: usize = 2_000;
 /// Enough to reach from a message to the `CMake Error at` that introduces it.
@@ -132,7 +132,7 @@ impl Clues {
     fn gather(&self, window: &Window, file: Option<&Path>) -> Vec<Vec<Hit>> {
         let (log, mut seen) = (&window.text, HashSet::with_hasher(FxBuildHasher));
         let mut all: Vec<Vec<Hit>> = self.hits.iter().map(|_| Vec::new()).collect();
-        let is_done = |index: usize| is_complete(&self.hits[index]);
+        let is_done = |index: usize| is_full(&self.hits[index], None);
         for (index, found) in self.searcher.search(log, window.starts.clone(), is_done) {
             let (line, lines) = window.around(found.clone());
             let path_before = paths::at_end_of(&log[lines.start..found.start]);
@@ -142,7 +142,8 @@ impl Clues {
                 .ends_with(IN_CONTEXT)
                 .then(|| context_of(before, after));
             // Finding the groups is the slow part, so a repeat is dropped before that.
-            if is_complete(&all[index])
+            if is_full(&self.hits[index], context)
+                || is_full(&all[index], context)
                 || !seen.insert((index, context, path_before, &log[found.clone()]))
             {
                 continue;
@@ -182,19 +183,21 @@ impl Clues {
     }
 }
 
-/// A pattern without groups or context tells the same each time.
-fn is_complete(hits: &[Hit]) -> bool {
-    hits.len() == MOST_HITS
-        || hits
-            .first()
-            .is_some_and(|hit| hit.groups.is_empty() && hit.context.is_none())
+fn is_full(hits: &[Hit], context: Option<[bool; 2]>) -> bool {
+    // A pattern without groups or context tells the same each time.
+    match hits.first() {
+        Some(first) if first.context.is_none() => {
+            first.groups.is_empty() || hits.len() == MOST_HITS
+        }
+        _ => hits.iter().filter(|hit| hit.context == context).count() == MOST_HITS,
+    }
 }
 
 fn keep(hits: &mut Vec<Hit>, new: Hit) {
     let is_same = |hit: &Hit| {
         (&hit.groups, &hit.path_before, hit.context) == (&new.groups, &new.path_before, new.context)
     };
-    if !is_complete(hits) && !hits.iter().any(is_same) {
+    if !is_full(hits, new.context) && !hits.iter().any(is_same) {
         hits.push(new);
     }
 }
