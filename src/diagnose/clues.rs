@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rustc_hash::FxBuildHasher;
 
-use super::paths;
 use super::search::{IN_CONTEXT, Pattern, Searcher};
 use super::stream::{Window, Windows};
+use super::{complaints, paths};
 use crate::analysis::side_by_side;
 use crate::model::{Evidence, Machine};
 use crate::text::is_unprintable;
@@ -52,6 +52,10 @@ impl Hit {
             self.evidence.text
         );
         self.context.is_some_and(|[follows, _]| follows)
+    }
+
+    pub fn ends_log(&self) -> bool {
+        self.after.len() < NEARBY_BYTES
     }
 
     pub fn is_near_error(&self) -> bool {
@@ -104,7 +108,11 @@ impl Clues {
     /// `file` is given for a further log, which the first one names.
     pub fn read(&mut self, log: impl Read, file: Option<&Path>) -> io::Result<()> {
         let searcher = self.searcher;
-        let mut windows = Windows::new(log, |text: &[u8]| searcher.coverage(text))?;
+        let coverage = |text: &[u8]| match searcher.coverage(text) {
+            (0, _) => (0, 0),
+            (messages, bytes) => (messages + complaints::count_in(text), bytes),
+        };
+        let mut windows = Windows::new(log, coverage)?;
         let mut batch = windows.next_batch()?;
         while !batch.is_empty() {
             let taken = AtomicUsize::new(0);

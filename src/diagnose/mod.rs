@@ -2,6 +2,7 @@
 
 mod cleaning;
 mod clues;
+mod complaints;
 mod first_error;
 mod history;
 pub mod paths;
@@ -36,7 +37,8 @@ pub fn searcher_for(rules: &[&Rule]) -> io::Result<Searcher> {
         patterns
             .chain(situation::patterns())
             .chain(remarks::PATTERNS)
-            .chain(first_error::PATTERNS),
+            .chain(first_error::PATTERNS)
+            .chain([complaints::CANDIDATE]),
     )
 }
 
@@ -46,6 +48,10 @@ pub fn judge(rules: &[&Rule], clues: &Clues) -> Vec<Finding> {
         if !findings.iter().any(|finding| rule.yields(finding)) {
             findings.extend(rule.findings(clues));
         }
+    }
+    // A message that a rule knows tells more than a project's own words.
+    if findings.is_empty() {
+        findings.extend(rules::own_words::finding(clues));
     }
     // CMake appends to its own log, so what stands only there may be from an earlier run.
     let is_direct = |finding: &Finding| finding.evidence.iter().any(|line| line.file.is_none());

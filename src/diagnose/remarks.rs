@@ -40,19 +40,21 @@ const CONFIGURE_LOG: Pattern = r"configure: error: in (/[^:]+?) ?:|See (config\.
 
 pub const PATTERNS: [Pattern; 4] = [ERROR, TRANSLATED, NAMED_LOG, CONFIGURE_LOG];
 
+fn is_real(hit: &Hit) -> bool {
+    let is_wrapper = |words: &&str| hit.evidence.text.contains(words);
+    !VAGUE.contains(&hit.group(2)) && !WRAPPERS.iter().any(is_wrapper)
+}
+
 impl Clues {
+    pub fn has_real_error(&self) -> bool {
+        self.hits(ERROR).iter().any(is_real)
+    }
+
     pub fn first_error(&self) -> Option<Evidence> {
-        let is_real = |hit: &&Hit| {
-            let is_vague = VAGUE.contains(&hit.group(2));
-            !is_vague
-                && !WRAPPERS
-                    .iter()
-                    .any(|words| hit.evidence.text.contains(words))
-        };
         let errors = self.hits(ERROR);
         let first = errors
             .iter()
-            .find(is_real)
+            .find(|hit| is_real(hit))
             .or(self.hits(TRANSLATED).first());
         Some(first.or(errors.first())?.evidence.clone())
     }

@@ -93,6 +93,15 @@ fn each_log_gives_its_snapshot_and_no_look_alike_gives_a_finding() {
 }
 
 #[test]
+fn many_remarks_do_not_crowd_out_an_error_of_their_kind() {
+    let remark = |number| format!("-- Warning: CUDA graph {number} is not used\n");
+    let remarks = String::from_iter((0..500).map(remark));
+    let found = findings(&(remarks + "RuntimeError: your nvcc is too old\n"));
+    let ids = Vec::from_iter(found.iter().map(|finding| finding.id));
+    assert_eq!(ids, ["toolkit-too-old"]);
+}
+
+#[test]
 fn a_message_is_found_wherever_a_window_ends() {
     let message = "nvlink error : Undefined reference to\n'_Z1fv' in 'a.o'\n";
     let filler = "compiling one more file of the project, which goes on for a bit\n";

@@ -1,6 +1,6 @@
 //! A toolkit that does not go with the GPU architecture that is asked for.
 
-use super::{Case, Clues, Hit, Pattern, Rule, evidence, grouped};
+use super::{Case, Clues, Explanation, Hit, Pattern, Rule, evidence, grouped};
 use crate::diagnose::remedies::{another_toolkit, build_for};
 use crate::model::{Advice, Finding, Release};
 
@@ -18,14 +18,7 @@ const UNKNOWN_TO_NVRTC: Pattern = r"nvrtc: error: invalid value for --gpu-archit
 const NO_GPU: Pattern = concat!(
     r"CUDA_ARCHITECTURES is set to native ?, but no (?:NVIDIA )?GPU was detected|CUDA_ARCHITECTURES is empty for target (\w+)",
     r"|arch_list\[-1\] \+= \+PTX|Unknown CUDA arch \(\) or GPU|nvidia-smi failed\. Ensure that",
-    r"|(?:No GPUs found|Unknown compute capability)\. (?:Please s|S)pecify the target|CUDA architecture must be explicitly provided",
-);
-/// The same in any project's words: it could not find out, or it wants to be told.
-const WANTS_ARCH: Pattern = concat!(
-    r"(?:[Cc]annot|[Cc]ould not|[Uu]nable to|[Ff]ailed to) (?:auto-?)?(?:detect|determine) (?:a |the |any |your )?(?:supported )?(?:(?:CUDA|GPU|cuda|gpu) )*(?:[Aa]rchitecture|arch\b|compute cap)",
-    r"|(?:must|[Pp]lease|need to) (?:explicitly )?(?:set|specify|define|give) (?:the |a |one )?(?:-D)?(?:\w{0,30}CUDA_ARCH|CUDA_COMPUTE_CAP|(?:CUDA|GPU) [Aa]rchitecture|compute capability)",
-    r"|Set (?:TORCH_CUDA_ARCH_LIST|CUDA_COMPUTE_CAP)|CMake cannot detect a GPU|no NVIDIA GPU architecture currently enabled|No supported CUDA architectures found",
-    "{in context}",
+    r"|(?:No GPUs found|Unknown compute capability)\. (?:Please s|S)pecify the target",
 );
 const UNKNOWN_TO_PYTORCH: Pattern = r"Unknown CUDA arch \(([A-Za-z0-9.+]+)\) or GPU not supported|Unknown CUDA Architecture Name ([A-Za-z0-9.+]+)\b";
 /// Those lists take capabilities, and no release of them takes nvcc's names.
@@ -96,7 +89,7 @@ pub const UNSUPPORTED_GPU_ARCH: Rule = Rule {
             )],
         },
     ],
-    patterns: &[UNKNOWN_ARCH, BADLY_PAIRED, NO_GPU, WANTS_ARCH],
+    patterns: &[UNKNOWN_ARCH, BADLY_PAIRED, NO_GPU],
     judge,
     ..Rule::BLANK
 };
@@ -120,26 +113,17 @@ fn judge(clues: &Clues) -> Vec<Finding> {
         "the build found no GPU to take the architecture from, and was given none.".to_owned(),
         name_it(),
     );
-    let findings = Vec::from_iter(unknown.chain(badly_paired(clues)).chain(undetected));
-    if findings.is_empty() {
-        Vec::from_iter(wants_arch(clues))
-    } else {
-        findings
-    }
+    Vec::from_iter(unknown.chain(badly_paired(clues)).chain(undetected))
 }
 
-fn wants_arch(clues: &Clues) -> Option<Finding> {
-    let hits = clues
-        .hits(WANTS_ARCH)
-        .iter()
-        .filter(|hit| hit.follows_error());
+pub fn none_given() -> Explanation {
     let cause =
         "the build has no GPU architecture that it can use: it detected none, and was given none.";
     let mut fixes = name_it();
     fixes.push(Advice::say(
         "if the message names a variable of the project's own, set that one",
     ));
-    UNSUPPORTED_GPU_ARCH.finding(false, evidence(hits), cause.to_owned(), fixes)
+    (cause.to_owned(), fixes)
 }
 
 fn badly_paired(clues: &Clues) -> Option<Finding> {

@@ -1,6 +1,6 @@
 //! NVIDIA's libraries that have releases of their own, and change their interfaces between them.
 
-use super::{Case, Rule};
+use super::{Case, Explanation, Rule, advice_of};
 
 pub const OTHER_CUDNN: Rule = Rule {
     id: "other-cudnn",
@@ -80,16 +80,6 @@ pub const OTHER_COMPANION: Rule = Rule {
                 "git submodule update --init --recursive",
             )],
         },
-        Case {
-            pattern: concat!(
-                r"(?:[Rr]equires?|[Nn]eeds?) (?:at least )?(cuDNN|CUDNN|NCCL|TensorRT|OptiX|NVSHMEM)(?: version)? (?:>=? ?)?v?\d",
-                r"|(cuDNN|CUDNN|NCCL|TensorRT|OptiX|NVSHMEM)(?: version)? (?:(?:>=? ?)?v?[\d.]+\+? (?:or \w+ )?is required|must be (?:at least|>=)|is too old)",
-                r"|find (CUDNN|NCCL|TensorRT): Found unsuitable version{in context}",
-            ),
-            is_certain: false,
-            cause: "the project asks for another release of {} than the one that it found.",
-            advice: AS_NAMED,
-        },
     ],
     yields_to: &[
         "missing-cuda-header",
@@ -98,3 +88,13 @@ pub const OTHER_COMPANION: Rule = Rule {
     ],
     ..Rule::BLANK
 };
+
+pub fn other_release_wanted(name: &str) -> (&'static Rule, Explanation) {
+    let cause =
+        format!("the project asks for another release of {name} than the one that it found.");
+    let rule = match name.eq_ignore_ascii_case("cudnn") {
+        true => &OTHER_CUDNN,
+        false => &OTHER_COMPANION,
+    };
+    (rule, (cause, advice_of(AS_NAMED)))
+}

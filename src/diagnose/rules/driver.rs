@@ -1,7 +1,9 @@
 //! The GPU driver and its library.
 
 use super::libraries::{self, NO_CMAKE_TARGET, NO_LINK_NAME, NO_SHARED_LIBRARY};
-use super::{Case, Clues, EVERY_RULE, Hit, Pattern, Rule, bare_name, evidence, grouped, listed};
+use super::{
+    Case, Clues, EVERY_RULE, Explanation, Hit, Pattern, Rule, bare_name, evidence, grouped, listed,
+};
 use crate::diagnose::remedies::{Package, prepend};
 use crate::model::{Advice, Finding};
 use crate::text::quote;
@@ -36,25 +38,33 @@ pub const CODE_NOT_LOADED: Rule = Rule {
     ..DRIVER_TOO_OLD
 };
 
+fn newer_driver() -> Vec<Advice> {
+    vec![
+        Advice::run(
+            "upgrade the driver, or use a toolkit no newer than the CUDA version shown by",
+            "nvidia-smi",
+        ),
+        Advice::run(
+            "within one major release, compiling for the GPU itself spares the driver the PTX",
+            "nvcc -arch=native ...",
+        ),
+    ]
+}
+
+pub fn later_one_wanted() -> Explanation {
+    (
+        "the program asks for a later driver than the one that is loaded.".to_owned(),
+        newer_driver(),
+    )
+}
+
 fn driver_too_old(clues: &Clues) -> Vec<Finding> {
-    let fixes = || {
-        vec![
-            Advice::run(
-                "upgrade the driver, or use a toolkit no newer than the CUDA version shown by",
-                "nvidia-smi",
-            ),
-            Advice::run(
-                "within one major release, compiling for the GPU itself spares the driver the PTX",
-                "nvcc -arch=native ...",
-            ),
-        ]
-    };
     let finding = |((written, known), hits): (_, Vec<_>)| {
         let cause = format!(
             "the code is PTX {written}, but the driver knows only {known}. An old nvJitLink or \
              nvPTXCompiler library says the same. These are versions of PTX, not of CUDA."
         );
-        DRIVER_TOO_OLD.finding(false, evidence(hits), cause, fixes())
+        DRIVER_TOO_OLD.finding(false, evidence(hits), cause, newer_driver())
     };
     let findings: Vec<Finding> = grouped(clues.hits(DRIVER_REJECTS_PTX), |hit| {
         (hit.group(1), hit.group(2))
@@ -75,7 +85,7 @@ fn driver_too_old(clues: &Clues) -> Vec<Finding> {
     };
     let cause =
         format!("the program was built with a newer CUDA than the driver supports{otherwise}.");
-    Vec::from_iter(DRIVER_TOO_OLD.finding(is_loaded, evidence(hits), cause, fixes()))
+    Vec::from_iter(DRIVER_TOO_OLD.finding(is_loaded, evidence(hits), cause, newer_driver()))
 }
 
 /// A C function of the driver or of its management library, so with no parameter list.
@@ -122,6 +132,14 @@ pub const MISSING_DRIVER_LIBRARY: Rule = Rule {
     ..Rule::BLANK
 };
 
+const GET_DRIVER: &str =
+    "install the driver; in a container, pass the GPU in, as with `--gpus all`";
+
+pub fn not_installed() -> Explanation {
+    let cause = "the GPU driver is not installed, or its library is hidden from this program.";
+    (cause.to_owned(), vec![Advice::say(GET_DRIVER)])
+}
+
 fn missing_library(clues: &Clues) -> Option<Finding> {
     let mut absent = libraries::not_found(clues, |name| {
         ["cuda", "CUDA", "cuda_driver", "nvidia-ml"].contains(&name)
@@ -163,9 +181,7 @@ fn missing_library(clues: &Clues) -> Option<Finding> {
             format!(
                 "the program needs lib{library}.so.1 to run, and that comes with the GPU driver."
             ),
-            vec![Advice::say(
-                "install the driver; in a container, pass the GPU in, as with `--gpus all`",
-            )],
+            vec![Advice::say(GET_DRIVER)],
         ),
         (None, false) => (
             format!(

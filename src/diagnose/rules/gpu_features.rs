@@ -1,7 +1,7 @@
 //! Code that uses what the GPU that it is compiled for does not have.
 
 use super::architecture::{UNSUPPORTED_GPU_ARCH, name_it};
-use super::{Case, Clues, EVERY_RULE, Hit, Pattern, Rule, evidence};
+use super::{Case, Clues, EVERY_RULE, Explanation, Hit, Pattern, Rule, advice_of, evidence};
 use crate::diagnose::history::looked_up;
 use crate::diagnose::remedies::build_for;
 use crate::model::{Advice, Finding};
@@ -36,6 +36,16 @@ const PERHAPS_NO_CODE: Pattern = concat!(
     r"|(?:compiled|built) without support for (?:the current|this|your) GPU|compute capability mismatch",
 );
 
+const NOT_FOR_THIS_GPU: Case = Case {
+    pattern: r"CU(?:BLAS|DNN|SPARSE)_STATUS_(?:NOT_SUPPORTED_)?ARCH_MISMATCH|Triton only supports devices of CUDA Capability{in context}",
+    is_certain: false,
+    cause: "this program, or this part of it, is not made for this GPU. Most often the GPU is too old.",
+    advice: &[(
+        "turn that part off, or use a release that supports the GPU, whose capability is shown by",
+        "nvidia-smi --query-gpu=compute_cap --format=csv",
+    )],
+};
+
 pub const GPU_LACKS_FEATURE: Rule = Rule {
     cases: &[
         // An earlier GPU is no way out: the pass for the host always sees the built-in one.
@@ -67,20 +77,7 @@ pub const GPU_LACKS_FEATURE: Rule = Rule {
                 ),
             ],
         },
-        Case {
-            pattern: concat!(
-                r"only supports? (?:Turing|Volta|Ampere|Ada|Hopper)[\w, ]{0,30}? GPUs|(?:GPUs? with|[Rr]equires?|[Nn]eeds?) (?:a |CUDA )*compute capability (?:of )?(?:at least |>= ?)?\d",
-                r"|[Rr]equires? (?:an? )?(?:GPUs? with |CUDA architecture |(?:CUDA )?[Dd]evice capability )?(?:at least |>= ?)?(?:sm|SM)_?\d\d|[Rr]equires CUDA architecture >=|[Cc]apability >= ?[\d.]+ is required",
-                r"|[Rr]equires? (?:an? )?(?:NVIDIA )?(?:Turing|Volta|Ampere|Hopper|Blackwell)\b|(?:does not support|[Uu]nsupported) compute capability|CU(?:BLAS|DNN|SPARSE)_STATUS_(?:NOT_SUPPORTED_)?ARCH_MISMATCH",
-                r"|Triton only supports devices of CUDA Capability{in context}",
-            ),
-            is_certain: false,
-            cause: "this program, or this part of it, is not made for this GPU. Most often the GPU is too old.",
-            advice: &[(
-                "turn that part off, or use a release that supports the GPU, whose capability is shown by",
-                "nvidia-smi --query-gpu=compute_cap --format=csv",
-            )],
-        },
+        NOT_FOR_THIS_GPU,
         Case {
             pattern: WITHOUT_MASK,
             is_certain: true,
@@ -127,6 +124,13 @@ pub const PTX_REFUSED: Rule = Rule {
     judge: Rule::BLANK.judge,
     ..UNSUPPORTED_GPU_ARCH
 };
+
+pub fn other_gpu_wanted() -> Explanation {
+    (
+        NOT_FOR_THIS_GPU.cause.to_owned(),
+        advice_of(NOT_FOR_THIS_GPU.advice),
+    )
+}
 
 fn no_code(clues: &Clues) -> Option<Finding> {
     let cause = "the program, or a library of it, was not compiled for this GPU.";

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::components::Component;
-use super::{Case, Clues, Hit, Pattern, Rule, evidence, grouped, listed};
+use super::{Case, Clues, Explanation, Hit, Pattern, Rule, evidence, grouped, listed};
 use crate::diagnose::remedies::prepend;
 use crate::model::{Advice, Finding, Symptom};
 
@@ -12,17 +12,7 @@ pub const NO_HEADER: Pattern = r"(?:fatal error:? |cannot open source file |è‡´å
 /// CMake's words for a toolkit that has nvcc but not the runtime's files, and those of other builders.
 const NO_INCLUDE_FOLDER: Pattern = concat!(
     r"Could NOT find CUDA(?:Toolkit)? \(missing: CUDA(?:Toolkit)?_(INCLUDE)_DIR",
-    r"|(?:Failed to|Unable to|Could not|Cannot) find (?:the )?CUDA (headers)",
     r"|Could not find any ((?:cu|nccl)\w*\.h) matching version|Unable to find (cuda_runtime\.h) in|missing input file [^\x20]*/(cuda\w*\.h)",
-    "{in context}",
-);
-
-/// Any builder's words for a part that it looks for by name.
-const NO_PART: Pattern = concat!(
-    r"(?:(?:Could NOT|[Cc]ould not|[Cc]annot|Can t|Couldn t|[Uu]nable to|[Ff]ailed to) (?:find|locate) (?:the |a package configuration file provided by )?|By not providing Find)",
-    r"((?i:cudnn|nccl|tensorrt|optix|nvshmem|cutensor|cusparselt|cutlass|thrust|cub|cccl|cupti|nvtx|nvrtc|nvml|cublas|cufft|curand|cusparse|cusolver))(?:\.cmake|(?:_\w+)?\.h\b|[^\w.-]|\. )",
-    r"|(cuDNN|CUDNN|cudnn|NCCL|TensorRT|TENSORRT|OptiX|NVSHMEM|CUTLASS|Thrust|CUB|CUPTI)(?: (?:library|headers?|installation|SDK))? (?:was |is |could )?not (?:be )?found",
-    r"|(cudnn|nccl|cublas|cufft|curand|cusparse|nvrtc|nvml|cupti)(?:_\w+)?\.h (?:was |is )?not found",
     "{in context}",
 );
 
@@ -51,7 +41,7 @@ pub const MISSING_CUDA_HEADER: Rule = Rule {
             )],
         },
     ],
-    patterns: &[NO_HEADER, NO_INCLUDE_FOLDER, NO_PART],
+    patterns: &[NO_HEADER, NO_INCLUDE_FOLDER],
     judge,
     ..Rule::BLANK
 };
@@ -72,7 +62,7 @@ pub fn is_of_later_release(clues: &Clues, hit: &Hit) -> bool {
 
 fn name(hit: &Hit) -> &str {
     match hit.filled(1) {
-        "INCLUDE" | "headers" => "cuda_runtime.h",
+        "INCLUDE" => "cuda_runtime.h",
         // Bazel builds include CUDA's headers by their place in the workspace.
         name => name
             .rsplit_once("cuda/include/")
@@ -97,21 +87,15 @@ fn judge(clues: &Clues) -> Vec<Finding> {
     let findings = by_part
         .into_iter()
         .filter_map(|(_, hits)| missing(clues, hits));
-    match Vec::from_iter(findings) {
-        findings if findings.is_empty() => Vec::from_iter(missing_part(clues)),
-        findings => findings,
-    }
+    Vec::from_iter(findings)
 }
 
-fn missing_part(clues: &Clues) -> Option<Finding> {
-    let is_absence = |hit: &&Hit| hit.follows_error() && !hit.after.contains("unsuitable");
-    let hit = clues.hits(NO_PART).iter().find(is_absence)?;
-    let part = Component::named(hit.filled(1))?;
+pub fn not_installed(clues: &Clues, part: &Component) -> Explanation {
     let cause = format!(
         "{} is not installed, or not where this build looks for it.",
         part.title
     );
-    MISSING_CUDA_HEADER.finding(false, evidence([hit]), cause, provide(part, clues))
+    (cause, provide(part, clues))
 }
 
 fn provide(part: &Component, clues: &Clues) -> Vec<Advice> {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::libraries::NO_SHARED_LIBRARY;
-use super::{Case, Clues, Hit, Pattern, Rule, evidence, grouped, listed, named_or};
+use super::{Case, Clues, Explanation, Hit, Pattern, Rule, evidence, grouped, listed, named_or};
 use crate::diagnose::paths;
 use crate::diagnose::remedies::{load_no_other_release, match_pytorch, put_first_on_path};
 use crate::model::{Advice, Finding, Release};
@@ -214,6 +214,11 @@ fn judge(clues: &Clues) -> Vec<Finding> {
     findings.extend(against_pytorch(clues));
     findings.extend(among_libraries(clues).or_else(|| loaded_too_old(clues)));
     findings
+}
+
+pub fn two_releases(clues: &Clues) -> Explanation {
+    let cause = "the project has met two releases of CUDA where it needs one.";
+    (cause.to_owned(), fixes(clues, &Places::new(clues)))
 }
 
 fn among_libraries(clues: &Clues) -> Option<Finding> {

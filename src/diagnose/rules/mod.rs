@@ -28,6 +28,7 @@ mod no_compiler;
 mod no_nvcc;
 mod options;
 mod other_compiler;
+pub mod own_words;
 mod position;
 mod pytorch;
 pub mod runtime;
@@ -90,10 +91,16 @@ pub const RULES: &[&Rule] = &[
     &misread::MISREAD_BY_NVCC,
     &host_code::HOST_CODE_ON_DEVICE,
     &no_nvcc::NO_WORKING_NVCC,
+    &own_words::BUILT_WITHOUT_CUDA,
 ];
 
 /// For `yields_to`, of a rule whose evidence any other failure can cause.
 const EVERY_RULE: &str = "*";
+
+/// A cause with its advice.
+type Explanation = (String, Vec<Advice>);
+/// Each sentence with its command, which may be empty.
+type Steps = &'static [(&'static str, &'static str)];
 
 type Examine = fn(&Setup, &[Verdict]) -> Vec<Finding>;
 
@@ -120,8 +127,7 @@ pub struct Case {
     pub is_certain: bool,
     /// `{}` stands for what the pattern's groups caught.
     pub cause: &'static str,
-    /// Each sentence with its command, which may be empty.
-    pub advice: &'static [(&'static str, &'static str)],
+    pub advice: Steps,
 }
 
 impl Rule {
@@ -148,11 +154,12 @@ impl Rule {
             let cause = case
                 .cause
                 .replace("{}", &listed(hits.iter().map(|hit| hit.filled(1))));
-            let advice = case.advice.iter().map(|(advice, command)| match *command {
-                "" => Advice::say(*advice),
-                _ => Advice::run(*advice, *command),
-            });
-            self.finding(case.is_certain, evidence(hits), cause, advice.collect())
+            self.finding(
+                case.is_certain,
+                evidence(hits),
+                cause,
+                advice_of(case.advice),
+            )
         };
         self.cases
             .iter()
@@ -204,6 +211,14 @@ impl Rule {
             symptom: self.symptom,
         })
     }
+}
+
+fn advice_of(steps: Steps) -> Vec<Advice> {
+    let advice = |(advice, command): &(&str, &str)| match *command {
+        "" => Advice::say(*advice),
+        _ => Advice::run(*advice, *command),
+    };
+    Vec::from_iter(steps.iter().map(advice))
 }
 
 pub fn evidence<'a>(hits: impl IntoIterator<Item = &'a Hit>) -> Vec<Evidence> {

@@ -2,7 +2,7 @@
 
 use super::cpu_pytorch::{self, NO_CUDA_HOME};
 use super::headers::{NO_HEADER, is_nvccs_own_include};
-use super::{Clues, EVERY_RULE, Hit, Pattern, Rule, evidence};
+use super::{Clues, EVERY_RULE, Explanation, Hit, Pattern, Rule, evidence};
 use crate::diagnose::remedies::select;
 use crate::diagnose::situation::Builder;
 use crate::model::{Advice, Evidence, Finding, Machine, Setup, Symptom};
@@ -32,11 +32,7 @@ const NO_STAGE: Pattern = r"(cicc|cudafe\+\+|ptxas|fatbinary|nvlink): (?:command
 
 /// Also said where CUDA is optional, and after any failure of a compiler test.
 const PERHAPS: Pattern = concat!(
-    r"((?:Could not|Could NOT|could not|Couldn t|[Cc]annot|Can t|Unable to|unable to|[Ff]ailed to|does not) (?:find|locate|detect) (?:the |a |an |any )?(?:valid |working |NVIDIA )?(?:nvcc|NVCC|CUDA(?:Toolkit)?|[Cc]uda)(?: [a-z]+)?)[^\w:]",
-    r"|((?:nvcc|NVCC|CUDA|Cuda)(?: (?:[Tt]oolkit|[Cc]ompiler|SDK|installation|executable|binary|\(nvcc\)))* (?:was |is |could )?(?:not|NOT|cannot) (?:be )?(?:found|FOUND|installed|located))",
-    r"|((?:No|no) (?:CUDA|nvcc) (?:[Tt]oolkit |compiler |installation |toolset )?(?:was |could be )?found|nvcc (?:is )?(?:required|missing|not available|not in (?:path|PATH)))",
-    r"|(CUDA_(?:HOME|PATH|ROOT)(?: (?:environment|env) var(?:iable)?)? (?:is (?:not set|not defined|None|undefined)|not (?:set|found|defined)|must be set))",
-    r"|(CUDA_TOOLKIT_ROOT_DIR not found|CUDA compiler identification is unknown|CUDA compiler - NOTFOUND|CMAKE_CUDA_COMPILER(?:-NOTFOUND| not set)",
+    r"(CUDA_TOOLKIT_ROOT_DIR not found|CUDA compiler identification is unknown|CUDA compiler - NOTFOUND|CMAKE_CUDA_COMPILER(?:-NOTFOUND| not set)",
     r"|CMAKE_CUDA_ARCHITECTURES must be non-empty|Failed to detect a default CUDA architecture|Dependency cuda not found",
     r"|CUDA_ARCHITECTURES is empty for target cmTC|cuda_dir \+ /bin/nvcc[^:]{0,120}TypeError:",
     r"|no nvcc in|nvcc --version failed|failed checking for nvcc|bare_metal_version is not defined",
@@ -73,28 +69,27 @@ pub const NO_WORKING_NVCC: Rule = Rule {
     patterns: &[PERHAPS, NO_BUILD_TOOL],
     yields_to: &[EVERY_RULE],
     judge: |clues| {
-        let is_other_package = |hit: &Hit| {
-            hit.after.starts_with("Found unsuitable")
-                || ["driver", "device", "headers"]
-                    .iter()
-                    .any(|word| hit.filled(1).ends_with(word))
-                || hit.filled(1).starts_with("CMAKE_CUDA_COMPILER not") && clues.has(NO_BUILD_TOOL)
+        let is_of_cuda = |hit: &Hit| {
+            !(hit.filled(1).starts_with("CMAKE_CUDA_COMPILER not") && clues.has(NO_BUILD_TOOL))
         };
-        let hits = clues
-            .hits(PERHAPS)
-            .iter()
-            .filter(|hit| hit.is_near_error() && !is_other_package(hit));
-        let cause = "the build finds no nvcc, or the one that it finds fails its test.";
-        let mut fixes = provide(&clues.machine, &clues.builders());
-        fixes.push(Advice::run(
-            "if nvcc is on PATH already, see why it fails",
-            "cuda-hdrfix doctor",
-        ));
-        Vec::from_iter(NVCC_NOT_FOUND.finding(false, evidence(hits), cause.to_owned(), fixes))
+        let hits = clues.hits(PERHAPS).iter();
+        let hits = hits.filter(|hit| hit.is_near_error() && is_of_cuda(hit));
+        let (cause, fixes) = none_works(clues);
+        Vec::from_iter(NVCC_NOT_FOUND.finding(false, evidence(hits), cause, fixes))
     },
     examine: None,
     ..NVCC_NOT_FOUND
 };
+
+pub fn none_works(clues: &Clues) -> Explanation {
+    let cause = "the build finds no nvcc, or the one that it finds fails its test.";
+    let mut fixes = provide(&clues.machine, &clues.builders());
+    fixes.push(Advice::run(
+        "if nvcc is on PATH already, see why it fails",
+        "cuda-hdrfix doctor",
+    ));
+    (cause.to_owned(), fixes)
+}
 
 const STRANDED: &str =
     "nvcc was started through a link. It looks for its toolkit beside the link, and finds none.";

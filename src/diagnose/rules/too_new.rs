@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::headers::NO_HEADER;
 use super::libraries::{not_found, release_that_dropped};
 use super::too_old::UNSUITABLE;
-use super::{Case, Clues, Hit, Pattern, Rule, evidence, listed};
+use super::{Case, Clues, Explanation, Hit, Pattern, Rule, evidence, listed};
 use crate::diagnose::history::calls::BAD_CALL;
 use crate::diagnose::history::{NO_MEMBER, NOT_IN_NAMESPACE, UNKNOWN_NAME, looked_up};
 use crate::diagnose::remedies::another_toolkit;
@@ -25,11 +25,9 @@ const CHANGED_EARLIER: [(&str, Release); 2] = [
     ("texture surface cudaDeviceSynchronize", Release::new(12, 0)),
     ("nvToolsExt", Release::new(12, 9)),
 ];
-/// A binding that lists the releases that it knows.
-const UNKNOWN_RELEASE: Pattern = concat!(
-    r"(?:(?:[Uu]nsupported|[Uu]nknown) (?:cuda|CUDA)(?: toolkit)? version:?|does not (?:yet )?support CUDA) ({release})",
-    r"|CUDA(?: version)? ({release})[\dx.]* is (?:too new|not yet supported|not supported yet)",
-    r"|Unsupported CUDA_VERSION \(CUDA_VERSION=(\d+[._]\d+)|only support CUDA 10\.0 or higher, but got CUDA version: ({release})",
+/// From checks that list the releases that they know.
+pub const UNKNOWN_RELEASE: Pattern = concat!(
+    r"Unsupported CUDA_VERSION \(CUDA_VERSION=(\d+[._]\d+)|only support CUDA 10\.0 or higher, but got CUDA version: ({release})",
     "{in context}",
 );
 
@@ -141,6 +139,19 @@ fn removals(clues: &Clues) -> Vec<Removal<'_>> {
         .collect()
 }
 
+/// `release` is the first that will not do.
+pub fn earlier_one_wanted(clues: &Clues, release: Release) -> Explanation {
+    let wanted = format!("a CUDA before {release}");
+    let fixes = vec![
+        another_toolkit(&clues.machine, &clues.builders(), ..release, &wanted),
+        Advice::say("or update the project, and the bindings that it depends on"),
+    ];
+    (
+        format!("the project, or a binding that it uses, does not know CUDA {release}."),
+        fixes,
+    )
+}
+
 fn judge(clues: &Clues) -> Option<Finding> {
     let removals = removals(clues);
     let is_certain = removals.is_empty()
@@ -161,19 +172,15 @@ fn judge(clues: &Clues) -> Option<Finding> {
         )
     });
     let unknown = || {
-        // "Unsupported CUDA_VERSION", the third group, is an error wherever it stands.
+        // "Unsupported CUDA_VERSION", the first group, is an error wherever it stands.
         let hit = clues
             .hits(UNKNOWN_RELEASE)
             .iter()
-            .find(|hit| hit.follows_error() || hit.before.is_empty() || !hit.group(3).is_empty())?;
+            .find(|hit| hit.follows_error() || hit.before.is_empty() || !hit.group(1).is_empty())?;
         // Of an earlier release, the same words more often mean that it is too old.
         let release = Release::parse(&hit.filled(1).replace('_', "."));
         let release = release.filter(|release| release.major >= 12)?;
-        Some((
-            vec![hit],
-            release,
-            format!("the project, or a binding that it uses, does not know CUDA {release}."),
-        ))
+        Some((vec![hit], release, earlier_one_wanted(clues, release).0))
     };
     let pinned = || {
         let hit = clues
@@ -194,14 +201,6 @@ fn judge(clues: &Clues) -> Option<Finding> {
         })
     };
     let (hits, release, cause) = removed.or_else(unknown).or_else(pinned)?;
-    let fixes = vec![
-        another_toolkit(
-            &clues.machine,
-            &clues.builders(),
-            ..release,
-            &format!("a CUDA before {release}"),
-        ),
-        Advice::say("or update the project, and the bindings that it depends on"),
-    ];
+    let (_, fixes) = earlier_one_wanted(clues, release);
     TOOLKIT_TOO_NEW.finding(is_certain, evidence(hits), cause, fixes)
 }

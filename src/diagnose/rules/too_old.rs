@@ -1,7 +1,8 @@
 //! A project that needs a later CUDA than it is built with.
 
 use super::headers::{NO_HEADER, is_of_later_release};
-use super::{Case, Clues, Hit, Pattern, Rule, evidence, listed};
+use super::too_new::UNKNOWN_RELEASE;
+use super::{Case, Clues, Explanation, Hit, Pattern, Rule, evidence, listed, own_words};
 use crate::diagnose::history::calls::BAD_CALL;
 use crate::diagnose::history::{NO_MEMBER, NOT_IN_NAMESPACE, UNKNOWN_NAME, looked_up};
 use crate::diagnose::remedies::another_toolkit;
@@ -11,21 +12,6 @@ use crate::model::{Advice, Finding, Release};
 pub const UNSUITABLE: Pattern = concat!(
     r"find CUDA(?:Toolkit)?: Found unsuitable version ({release})[\d.]* ?, but required is (?:at least|exact version) ({release})",
     r"|nvcc version ({release})[\d.]* does not satisfy the specified CUDA Toolkit version requirements \[ ?>=? ?({release})",
-    "{in context}",
-);
-/// The projects' own words.
-const DEMAND: Pattern = concat!(
-    r"(?:only (?:supported|available) (?:on|with|for|in)|only supports|[Rr]equires?|[Nn]eeds?|[Uu]p(?:grade|date) to|must be (?:built|compiled) with) ",
-    r"(?:at least |a minimum of |an? )?(?:NVIDIA )?(?:CUDA|[Cc]uda|nvcc|NVCC)(?: ?[Tt]oolkit| compiler)?(?: version)?(?: of| at least)* ?(?:>=? ?)?v?({release})",
-    r"|[Mm]inimum (?:required |supported )?(?:version of )?(?:CUDA|[Cc]uda|nvcc|NVCC)(?: [Tt]oolkit)?(?: version)?(?: required| supported)?(?: is)?:? ({release})",
-    r"|(?:CUDA|Cuda|nvcc|NVCC)(?: [Tt]oolkit| [Cc]ompiler)?(?: [Vv]ersions?)? (?:",
-    r">=? ?({release})[\d.]* (?:is )?(?:required|needed)",
-    r"|({release})[\d.]*(?:\+| (?:or|and) (?:higher|later|newer|above|greater)) (?:is )?(?:required|needed)",
-    r"|(?:must|should|needs to) be (?:at least|>=?|greater than or equal to) ?({release})|must be ({release})[\d.]* or (?:higher|later|newer|above|greater)",
-    r"|(?:[\d.]+ )?is (?:older|lower|less) than (?:the )?(?:minimum |required |version )*({release})",
-    r"|(?:<|below|older than|before|prior to) ?({release})[\d.]* (?:(?:is|are) )?(?:not |no longer |un)supported",
-    r"|(?:[\d.]+ )?is (?:too old|not supported)[.,;:]? (?:[\w,]+ ){1,5}?(?:>= ?)?({release})\b",
-    r")",
     "{in context}",
 );
 pub const UNKNOWN_OPTION: Pattern = r"(?:nvcc|fatbinary) fatal ?: Unknown option -*([\w-]+)";
@@ -124,7 +110,6 @@ pub const TOOLKIT_TOO_OLD: Rule = Rule {
     ],
     patterns: &[
         UNSUITABLE,
-        DEMAND,
         UNKNOWN_OPTION,
         PASSED_ON,
         UNKNOWN_DIALECT,
@@ -136,9 +121,36 @@ pub const TOOLKIT_TOO_OLD: Rule = Rule {
         NOT_YET_VALID[0].0,
         NOT_YET_VALID[1].0,
     ],
-    judge: |clues| Vec::from_iter(judge(clues)),
+    judge: |clues| {
+        // Too old a toolkit brings other errors too, whose rules yield to this one.
+        let is_demand =
+            |said: &Finding| said.id == TOOLKIT_TOO_OLD.id && !clues.has(UNKNOWN_RELEASE);
+        let demanded = || own_words::finding(clues).filter(is_demand);
+        Vec::from_iter(judge(clues).or_else(demanded))
+    },
     ..Rule::BLANK
 };
+
+pub fn later_one_wanted(clues: &Clues, least: Option<Release>) -> Explanation {
+    let (cause, advice) = match least {
+        Some(release) => {
+            let wanted = format!("CUDA {release} or later");
+            (
+                format!("the project asks for {wanted}, and found an earlier one."),
+                another_toolkit(&clues.machine, &clues.builders(), release.., &wanted),
+            )
+        }
+        None => (
+            "the project asks for a later CUDA than the one that it found.".to_owned(),
+            Advice::say("use the CUDA that the project names"),
+        ),
+    };
+    let look = Advice::run(
+        "an old nvcc often stands first on PATH; see them all with",
+        "cuda-hdrfix doctor",
+    );
+    (cause, vec![advice, look])
+}
 
 fn judge(clues: &Clues) -> Option<Finding> {
     // Each with the release that it needs, and what it is unless the log states that release itself.
@@ -151,9 +163,6 @@ fn judge(clues: &Clues) -> Option<Finding> {
         let wanted = Release::parse(hit.filled(2))
             .filter(|wanted| Release::parse(hit.filled(1)) < Some(*wanted));
         needs.extend(wanted.map(|wanted| (hit, wanted, String::new())));
-    }
-    for hit in clues.hits(DEMAND).iter().filter(|hit| hit.follows_error()) {
-        needs.extend(Release::parse(hit.filled(1)).map(|wanted| (hit, wanted, String::new())));
     }
     let is_stated = !needs.is_empty();
     let tables: [(Pattern, &[_], &str); 4] = [
@@ -194,24 +203,11 @@ fn judge(clues: &Clues) -> Option<Finding> {
         }
     }
     let release = needs.iter().map(|(_, release, _)| *release).max()?;
+    let (asked, mut fixes) = later_one_wanted(clues, Some(release));
     let cause = match listed(needs.iter().map(|(.., what)| what)) {
-        what if what.is_empty() => {
-            format!("the project asks for CUDA {release} or later, and found an earlier one.")
-        }
+        what if what.is_empty() => asked,
         what => format!("this toolkit does not know {what}. CUDA {release} does."),
     };
-    let mut fixes = vec![
-        another_toolkit(
-            &clues.machine,
-            &clues.builders(),
-            release..,
-            &format!("CUDA {release} or later"),
-        ),
-        Advice::run(
-            "an old nvcc often stands first on PATH; see them all with",
-            "cuda-hdrfix doctor",
-        ),
-    ];
     if clues
         .hits(UNKNOWN_DIALECT)
         .iter()

@@ -1,6 +1,27 @@
 //! A program that was built, but cannot reach the GPU. Most of the words are the runtime's own.
 
-use super::{Case, Rule};
+use super::{Case, Explanation, Rule, advice_of};
+
+/// No capitals may stand between: TensorFlow says it after CUDA_ERROR_NO_DEVICE, and goes on.
+const NONE_VISIBLE: Case = Case {
+    pattern: concat!(
+        r"(?:CUDA [Ee]rror|[Cc]uda (?:runtime )?error|cudaSuccess|cudaErrorNoDevice|CUDA failure)[^A-Z;]{0,80}?no CUDA-capable device is detected",
+        r"|Error: (?:Found no NVIDIA driver on your system|No CUDA GPUs are available)",
+    ),
+    is_certain: false,
+    cause: "no GPU is visible: there is none, its driver is not loaded, or it is hidden from this program.",
+    advice: &[
+        ("see whether the driver finds one", "nvidia-smi"),
+        (
+            "if it does, look at CUDA_VISIBLE_DEVICES; a container needs the GPU passed in, as with `--gpus all`",
+            "",
+        ),
+        (
+            "to build where there is no GPU, name the architecture; for capability 8.6 that is",
+            "export CUDAARCHS=86 TORCH_CUDA_ARCH_LIST=8.6",
+        ),
+    ],
+};
 
 pub const UNUSABLE_GPU: Rule = Rule {
     id: "unusable-gpu",
@@ -60,27 +81,15 @@ pub const UNUSABLE_GPU: Rule = Rule {
                 "modinfo nvidia nvidia_uvm",
             )],
         },
-        // No capitals may stand between: TensorFlow says it after CUDA_ERROR_NO_DEVICE, and goes on.
-        Case {
-            pattern: concat!(
-                r"(?:CUDA [Ee]rror|[Cc]uda (?:runtime )?error|cudaSuccess|cudaErrorNoDevice|CUDA failure)[^A-Z;]{0,80}?no CUDA-capable device is detected",
-                r"|Error: (?:Found no NVIDIA driver on your system|No CUDA GPUs are available)",
-            ),
-            is_certain: false,
-            cause: "no GPU is visible: there is none, its driver is not loaded, or it is hidden from this program.",
-            advice: &[
-                ("see whether the driver finds one", "nvidia-smi"),
-                (
-                    "if it does, look at CUDA_VISIBLE_DEVICES; a container needs the GPU passed in, as with `--gpus all`",
-                    "",
-                ),
-                (
-                    "to build where there is no GPU, name the architecture; for capability 8.6 that is",
-                    "export CUDAARCHS=86 TORCH_CUDA_ARCH_LIST=8.6",
-                ),
-            ],
-        },
+        NONE_VISIBLE,
     ],
     yields_to: &["missing-driver-library", "unsupported-gpu-arch"],
     ..Rule::BLANK
 };
+
+pub fn none_visible() -> Explanation {
+    (
+        NONE_VISIBLE.cause.to_owned(),
+        advice_of(NONE_VISIBLE.advice),
+    )
+}
