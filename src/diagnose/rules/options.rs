@@ -18,7 +18,7 @@ pub const BAD_NVCC_OPTION: Rule = Rule {
             advice: &[
                 (
                     "pass such an option and its value as one word, as in",
-                    "-Xcompiler=-include,FILE",
+                    "-Xcompiler=-idirafter,FOLDER",
                 ),
                 ("to see the command, build with VERBOSE=1 or -v", ""),
             ],
