@@ -7,7 +7,7 @@ use crate::model::Release;
 
 /// From nvcc's front end, gcc and clang.
 pub const UNKNOWN_NAME: Pattern = concat!(
-    r"identifier _*((?:cu|CU|npp|nv|NV|tex|cvta_|PFN_|THRUST_|make_|double4|u?long)\w+) is undefined",
+    r"identifier _*((?:cu|CU|npp|nv|NV|tex|cvta_|grid_constant|PFN_|THRUST_|make_|double4|u?long)\w+) is undefined",
     r"|error: _*((?:cu|CU|npp|nv|NV|tex|PFN_|THRUST_|make_|double4|u?long)\w+) (?:was not declared|undeclared|does not name a type|has not been declared|is not a template)",
     r"|(?:undeclared (?:identifier|function)|unknown type name|implicit declaration of function) _*((?:cu|CU|npp|nv|NV|tex|PFN_)\w+)",
 );
@@ -28,7 +28,7 @@ pub const NOT_IN_NAMESPACE: Pattern = concat!(
 const MEASURED: &str = include_str!("history.txt");
 
 /// By how they start, the names that are older than the headers that `regenerate` can get.
-const ADDED_EARLIER: [(&str, Release); 9] = [
+const ADDED_EARLIER: [(&str, Release); 10] = [
     (
         "cudaGraph_t cudaGraphExec_t cudaStreamBeginCapture cudaLaunchHostFunc",
         Release::new(10, 0),
@@ -63,6 +63,7 @@ const ADDED_EARLIER: [(&str, Release); 9] = [
         "cublasGetStatusString cublasGetStatusName",
         Release::new(11, 5),
     ),
+    ("grid_constant__", Release::new(11, 7)),
 ];
 /// The same for removals, and then those that a comparison of the headers' words does not show.
 const REMOVED: [(&str, Release); 7] = [
