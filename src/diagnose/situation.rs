@@ -74,6 +74,16 @@ pub enum Builder {
 }
 
 impl Clues {
+    /// What gcc says of nvcc's output has no word of nvcc, so the command that is watched counts too.
+    pub fn shows_nvcc(&self) -> bool {
+        let is_run = self
+            .machine
+            .build
+            .as_ref()
+            .is_some_and(|command| command.contains("nvcc"));
+        is_run || self.has(MENTIONS_NVCC)
+    }
+
     pub fn builders(&self) -> Vec<Builder> {
         let seen = BUILDERS.iter().filter(|(_, pattern)| self.has(pattern));
         seen.map(|(builder, _)| *builder).collect()

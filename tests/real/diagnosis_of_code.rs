@@ -188,6 +188,20 @@ fn options_that_the_code_needs() {
 }
 
 #[test]
+fn a_header_that_is_forced_on_the_host_compiler() {
+    let bench = bench_with("12.8", "__global__ void k() {}\n");
+    for compiler in ["g++-11", "g++", "clang++-14"] {
+        for header in ["cstdint", "vector", "stdio.h"] {
+            let nvcc = format!("nvcc -ccbin {compiler} -c a.cu");
+            let build = format!("{nvcc} -Xcompiler -include,{header}");
+            let finding = explained(&bench, &build, "bad-nvcc-option");
+            let option = command(&finding, 0).replace("HEADER", header);
+            bench.shell(&format!("{nvcc} {option}")).exits(0);
+        }
+    }
+}
+
+#[test]
 fn a_project_that_cmake_refuses() {
     let bench = bench_with("12.8", TINY);
     let build = format!(

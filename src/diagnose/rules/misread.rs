@@ -2,7 +2,6 @@
 
 use super::{Clues, EVERY_RULE, Rule, evidence};
 use crate::diagnose::remedies::later_toolkit;
-use crate::diagnose::situation::MENTIONS_NVCC;
 use crate::model::{Advice, Finding};
 
 /// By their folders, libraries that plain compilers are sure to parse. The first that fits counts.
@@ -34,15 +33,7 @@ pub const MISREAD_BY_NVCC: Rule = Rule {
 };
 
 fn judge(clues: &Clues) -> Option<Finding> {
-    // What gcc says of nvcc's output has no word of nvcc, so the command that is watched counts too.
-    let is_run = clues
-        .machine
-        .build
-        .as_ref()
-        .is_some_and(|command| command.contains("nvcc"));
-    let error = clues
-        .first_compile_error()
-        .filter(|_| is_run || clues.has(MENTIONS_NVCC))?;
+    let error = clues.first_compile_error().filter(|_| clues.shows_nvcc())?;
     let toolkit = later_toolkit(clues);
     let (cause, fixes) = if error.path.ends_with(".cudafe1.stub.c") {
         let cause = "the error is in the code that nvcc itself writes to launch the kernels. A name there is ambiguous or private, or a macro has changed it.";

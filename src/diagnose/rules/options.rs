@@ -5,6 +5,11 @@ use super::{Case, Clues, Pattern, Rule, evidence};
 use crate::model::{Advice, Finding};
 
 const UNKNOWN_INPUT: Pattern = r"nvcc fatal ?: Don t know what to do with ([^\x20'\x22`]*)";
+/// The first definitions of libstdc++ and of glibc, as gcc and clang name them.
+const READ_TWICE: Pattern = concat!(
+    r"error: redefinition of (?:void std::|struct std::)?_*(?:terminate|true_type)\b",
+    r"|error: (?:conflicting declaration typedef|typedef redefinition with different types \() ?struct _*fsid_t",
+);
 
 /// nvcc looks like gcc, but has options of its own, so a project's flags for gcc stop it.
 pub const BAD_NVCC_OPTION: Rule = Rule {
@@ -81,10 +86,10 @@ pub const BAD_NVCC_OPTION: Rule = Rule {
             )],
         },
     ],
-    patterns: &[UNKNOWN_OPTION, UNKNOWN_INPUT, UNKNOWN_VALUE],
+    patterns: &[UNKNOWN_OPTION, UNKNOWN_INPUT, UNKNOWN_VALUE, READ_TWICE],
     yields_to: &["toolkit-too-old", "toolkit-too-new", "unsupported-gpu-arch"],
     judge: |clues| {
-        [unknown_option, unknown_input, unknown_value]
+        [unknown_option, unknown_input, unknown_value, read_twice]
             .iter()
             .filter_map(|judge| judge(clues))
             .collect()
@@ -123,6 +128,20 @@ fn unknown_option(clues: &Clues) -> Option<Finding> {
         format!("nvcc has no option `{word}`."),
         fixes,
     )
+}
+
+fn read_twice(clues: &Clues) -> Option<Finding> {
+    let hit = clues
+        .hits(READ_TWICE)
+        .first()
+        .filter(|_| clues.shows_nvcc())?;
+    let cause = "a header is forced in with `-Xcompiler -include`. The host compiler also gets that option \
+                 for code that is already preprocessed, and so reads the header twice.";
+    let advice = Advice::run(
+        "take that out, and give nvcc its own option",
+        "-include HEADER",
+    );
+    BAD_NVCC_OPTION.finding(false, evidence([hit]), cause.to_owned(), vec![advice])
 }
 
 fn unknown_input(clues: &Clues) -> Option<Finding> {
