@@ -102,9 +102,7 @@ pub fn another_toolkit(
 /// Any release after the build's own.
 pub fn later_toolkit(clues: &Clues) -> Advice {
     let own = clues.install().and_then(|install| install.toolkit.release);
-    let later = own.map_or(Release::new(u32::MAX, 0), |own| {
-        Release::new(own.major, own.minor + 1)
-    });
+    let later = own.map_or(Release::new(u32::MAX, 0), |own| own.next_minor());
     another_toolkit(&clues.machine, &clues.builders(), later.., "a later CUDA")
 }
 

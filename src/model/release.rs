@@ -24,6 +24,15 @@ impl Release {
         ))
     }
 
+    /// From `12080` for 12.8, as `CUDA_VERSION` has it.
+    pub const fn of_version_macro(number: u32) -> Self {
+        Self::new(number / 1000, number % 1000 / 10)
+    }
+
+    pub const fn next_minor(self) -> Self {
+        Self::new(self.major, self.minor.saturating_add(1))
+    }
+
     /// `1208` for 12.8, as the preprocessor can compare it.
     pub const fn number(self) -> u32 {
         self.major.saturating_mul(100).saturating_add(self.minor)

@@ -80,13 +80,12 @@ fn other_release(clues: &Clues, complaint: &Complaint) -> Option<(&'static Rule,
             too_new::earlier_one_wanted(clues, first),
         )
     };
-    let next = |own: Release| Release::new(own.major, own.minor + 1);
     Some(match (complaint.fault, release(&complaint.number)) {
         // Such a check did not expect a later major release, or could not read the number.
         (Fault::TooOld, Some(least)) if clues.release() >= Some(least) => return None,
         (Fault::TooOld, least) if least.is_some() || complaint.number.is_empty() => later(least),
         (Fault::TooNew, Some(first)) => earlier(first),
-        (Fault::Past, Some(last)) => earlier(next(last)),
+        (Fault::Past, Some(last)) => earlier(last.next_minor()),
         // Projects refuse a recent release because they do not know it yet.
         (Fault::Refused, Some(own)) if own.major >= 12 => earlier(own),
         _ => return None,
@@ -96,7 +95,7 @@ fn other_release(clues: &Clues, complaint: &Complaint) -> Option<(&'static Rule,
 /// From `12.4`, or from `12040` as `CUDA_VERSION` has it.
 fn release(number: &str) -> Option<Release> {
     let release = match number.parse::<u32>() {
-        Ok(whole @ 1000..) => Release::new(whole / 1000, whole % 1000 / 10),
+        Ok(whole @ 1000..) => Release::of_version_macro(whole),
         _ => Release::parse(number)?,
     };
     (4..30).contains(&release.major).then_some(release)

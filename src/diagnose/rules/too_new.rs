@@ -192,13 +192,7 @@ fn judge(clues: &Clues) -> Option<Finding> {
             Release::parse(hit.filled(2))?,
         );
         let cause = format!("the project asks for exactly CUDA {wanted}, and found {found}.");
-        (found > wanted).then(|| {
-            (
-                vec![hit],
-                Release::new(wanted.major, wanted.minor + 1),
-                cause,
-            )
-        })
+        (found > wanted).then(|| (vec![hit], wanted.next_minor(), cause))
     };
     let (hits, release, cause) = removed.or_else(unknown).or_else(pinned)?;
     let (_, fixes) = earlier_one_wanted(clues, release);

@@ -11,8 +11,7 @@ const SEARCHED_BYTES: usize = 32 << 10;
 pub fn of_toolkit(root: &Root, toolkit: &Toolkit) -> Option<Release> {
     let in_header = |name: &str, definition: &str| {
         let text = start_of(root, &toolkit.include_dir.join(name))?;
-        let number = defined_number(&text, definition)?;
-        Some(Release::new(number / 1000, number % 1000 / 10))
+        defined_number(&text, definition).map(Release::of_version_macro)
     };
     let in_manifest = || {
         let manifest: serde_json::Value =
