@@ -141,15 +141,19 @@ fn removals(clues: &Clues) -> Vec<Removal<'_>> {
 
 /// `release` is the first that will not do.
 pub fn earlier_one_wanted(clues: &Clues, release: Release) -> Explanation {
+    (unknown_to_project(release), go_back(clues, release))
+}
+
+fn unknown_to_project(release: Release) -> String {
+    format!("the project, or a binding that it uses, does not know CUDA {release}.")
+}
+
+fn go_back(clues: &Clues, release: Release) -> Vec<Advice> {
     let wanted = format!("a CUDA before {release}");
-    let fixes = vec![
+    vec![
         another_toolkit(&clues.machine, &clues.builders(), ..release, &wanted),
         Advice::say("or update the project, and the bindings that it depends on"),
-    ];
-    (
-        format!("the project, or a binding that it uses, does not know CUDA {release}."),
-        fixes,
-    )
+    ]
 }
 
 fn judge(clues: &Clues) -> Option<Finding> {
@@ -180,7 +184,7 @@ fn judge(clues: &Clues) -> Option<Finding> {
         // Of an earlier release, the same words more often mean that it is too old.
         let release = Release::parse(&hit.filled(1).replace('_', "."));
         let release = release.filter(|release| release.major >= 12)?;
-        Some((vec![hit], release, earlier_one_wanted(clues, release).0))
+        Some((vec![hit], release, unknown_to_project(release)))
     };
     let pinned = || {
         let hit = clues
@@ -195,6 +199,6 @@ fn judge(clues: &Clues) -> Option<Finding> {
         (found > wanted).then(|| (vec![hit], wanted.next_minor(), cause))
     };
     let (hits, release, cause) = removed.or_else(unknown).or_else(pinned)?;
-    let (_, fixes) = earlier_one_wanted(clues, release);
+    let fixes = go_back(clues, release);
     TOOLKIT_TOO_NEW.finding(is_certain, evidence(hits), cause, fixes)
 }
