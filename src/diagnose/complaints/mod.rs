@@ -51,8 +51,8 @@ impl Clues {
     /// In the log's order. Builds say many things in passing, so a sentence counts only as an
     /// error's text, or as the last words of a log that shows no error.
     pub fn complaints(&self) -> impl Iterator<Item = Complaint<'_>> {
-        let hits = self.hits(CANDIDATE).iter();
-        hits.flat_map(|hit| complaints_in(hit, hit.ends_log() && !self.has_real_error()))
+        let (hits, has_error) = (self.hits(CANDIDATE).iter(), self.has_real_error());
+        hits.flat_map(move |hit| complaints_in(hit, hit.ends_log() && !has_error))
     }
 }
 
