@@ -118,6 +118,10 @@ pub fn qualified_name(hit: &Hit) -> String {
     }
 }
 
+fn first_release(name: &str) -> Option<Release> {
+    measured(name, '+').or_else(|| looked_up(&ADDED_EARLIER, name))
+}
+
 fn release_that_changed(function: &str) -> Option<Release> {
     measured(function, '~')
 }
@@ -153,21 +157,26 @@ impl Clues {
 /// log shows a release that has `name`. It comes without its leading underscores.
 impl Clues {
     pub fn release_that_added(&self, name: &str) -> Option<Release> {
-        let added = measured(name, '+').or_else(|| looked_up(&ADDED_EARLIER, name))?;
+        let added = first_release(name)?;
         let is_too_old = match self.release() {
             Some(own) => own < added,
-            None => measured(name, '-').is_none(),
+            None => measured(name, '-').is_none() && !self.lacks_basic_name(),
         };
         is_too_old.then_some(added)
+    }
+
+    /// Without a header, the types and calls that every program uses are unknown too.
+    fn lacks_basic_name(&self) -> bool {
+        let is_basic = |hit: &Hit| BASIC.split(' ').any(|end| hit.filled(1).ends_with(end));
+        let is_late = |hit: &Hit| first_release(hit.filled(1)).is_some();
+        let mut unknown = self.hits(UNKNOWN_NAME).iter();
+        unknown.any(|hit| is_basic(hit) && !is_late(hit))
     }
 
     /// For a name that is older than the table: the first release that is known to have it.
     pub fn release_known_to_have(&self, name: &str) -> Option<Release> {
         let known = measured(name, '<')?;
-        // Without a header, the types and calls that every program uses would be unknown too.
-        let is_basic = |hit: &Hit| BASIC.split(' ').any(|end| hit.filled(1).ends_with(end));
-        let has_header = !self.hits(UNKNOWN_NAME).iter().any(is_basic);
-        (has_header && self.release().is_none_or(|own| own < known)).then_some(known)
+        (!self.lacks_basic_name() && self.release().is_none_or(|own| own < known)).then_some(known)
     }
 
     pub fn release_that_removed(&self, name: &str) -> Option<Release> {
