@@ -3,7 +3,8 @@
 //! A pattern is a regular expression in which a space stands for any run of spaces and quotes,
 //! since pasting loses and moves those. `{word}` is a run of anything else, `{path}` is a few
 //! words, `{release}` is a number such as 12 or 12.8, and `{undefined}` is any linker's way to
-//! introduce a missing symbol, up to the end of its leading underscores. A pattern ends in
+//! introduce a missing symbol, up to the end of its leading underscores. `{undeclared}` is what
+//! gcc says after a name that it does not know. A pattern ends in
 //! `{in context}` if it matters whether it stands in an error or in a mere remark.
 //!
 //! Each alternative must start with plain text. Only where that stands is the pattern tried.
@@ -179,6 +180,10 @@ fn parse(pattern: Pattern, gap: &str) -> io::Result<Hir> {
         .replace(
             "{undefined}",
             "undefined (?:reference to (?:symbol )?|reference: |symbol: )_*",
+        )
+        .replace(
+            "{undeclared}",
+            "(?:was not declared|undeclared|does not name a type|has not been declared)",
         )
         .replace(' ', gap)
         .replace("{release}", r"(?:\d{1,2}(?:\.\d{1,2})?)")

@@ -11,6 +11,7 @@ pub const MENTIONS_CUDA: Pattern = r"cuda|CUDA|nvcc|nvlink|\.cu\b";
 pub const MENTIONS_NVCC: Pattern = r"nvcc|NVCC|cicc|ptxas|cudafe|\.cu\b|Building CUDA";
 
 const IDENTIFIED: Pattern = r"CUDA compiler identification is NVIDIA ({release})";
+const ARCHITECTURE: Pattern = r"arch(?:=| )(?:compute|sm)_(\d+)";
 const NVCC_FOLDER: Pattern = r"HERE_*=(/{word})";
 const NVCC_PATH: Pattern = r"(/bin/)nvcc\b";
 const SEARCHED_FOLDER: Pattern =
@@ -50,6 +51,7 @@ pub fn patterns() -> impl Iterator<Item = Pattern> {
         MENTIONS_CUDA,
         MENTIONS_NVCC,
         IDENTIFIED,
+        ARCHITECTURE,
         NVCC_FOLDER,
         NVCC_PATH,
         SEARCHED_FOLDER,
@@ -136,6 +138,12 @@ impl Clues {
                 Release::parse(number).filter(|_| number.contains('.'))
             }
         }
+    }
+
+    /// Of those that the log's commands compile for.
+    pub fn least_architecture(&self) -> Option<u32> {
+        let hits = self.hits(ARCHITECTURE).iter();
+        hits.filter_map(|hit| hit.group(1).parse().ok()).min()
     }
 
     /// The roots of the toolkits whose headers and libraries it shows.

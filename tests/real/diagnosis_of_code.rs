@@ -225,3 +225,20 @@ fn a_project_that_cmake_refuses() {
     write_project(&format!("enable_language(CUDA)\n{lines}"));
     bench.shell(&build).exits(0);
 }
+
+#[test]
+fn what_a_function_of_device_code_lacks() {
+    let bench = Bench::new("12.4");
+    let source = |header, call| {
+        let text = format!("#include <{header}>\n__global__ void k(float *p) {{ *p = {call}; }}\n");
+        write(&bench.work.join("a.cu"), text);
+    };
+    source("cuda_fp16.h", "htanh(*p)");
+    cured(&bench, &beside("12.8"), "nvcc -ptx a.cu", "toolkit-too-old");
+    source("stddef.h", "__bfloat162float(__float2bfloat16(*p))");
+    cured(&bench, "true", "nvcc -ptx a.cu", "missing-include");
+    source("stddef.h", "__clusterIdx().x");
+    let finding = explained(&bench, "nvcc -ptx a.cu", "unsupported-gpu-arch");
+    let options = command(&finding, 0);
+    bench.shell(&format!("nvcc {options} -ptx a.cu")).exits(0);
+}

@@ -1,5 +1,6 @@
 //! Which release of CUDA added, removed or changed a name or a header.
 
+pub mod built_ins;
 pub mod calls;
 
 use super::{Clues, Hit, Pattern};
@@ -7,8 +8,8 @@ use crate::model::Release;
 
 /// From nvcc's front end, gcc and clang.
 pub const UNKNOWN_NAME: Pattern = concat!(
-    r"identifier _*((?:cu|CU|npp|nv|NV|tex|cvta_|grid_constant|PFN_|THRUST_|make_|double4|u?long)\w+) is undefined",
-    r"|error: _*((?:cu|CU|npp|nv|NV|tex|PFN_|THRUST_|make_|double4|u?long)\w+) (?:was not declared|undeclared|does not name a type|has not been declared|is not a template)",
+    r"identifier _*((?:cu|CU|npp|nv|NV|tex|grid_constant|PFN_|THRUST_|make_|double4|u?long)\w+) is undefined",
+    r"|error: _*((?:cu|CU|npp|nv|NV|tex|PFN_|THRUST_|make_|double4|u?long)\w+) (?:{undeclared}|is not a template)",
     r"|(?:undeclared (?:identifier|function)|unknown type name|implicit declaration of function) _*((?:cu|CU|npp|nv|NV|tex|PFN_)\w+)",
 );
 /// From gcc and nvcc's front end, then from clang.
@@ -42,8 +43,7 @@ const ADDED_EARLIER: [(&str, Release); 10] = [
         Release::new(10, 2),
     ),
     (
-        "CUBLAS_COMPUTE_32F CUBLAS_COMPUTE_16F CUBLAS_TF32 cublasComputeType_t CUDA_R_16BF cuda_bf16.h \
-         cooperative_groups/ cvta_generic_to_ cvta_shared_to_ cvta_global_to_",
+        "CUBLAS_COMPUTE_32F CUBLAS_COMPUTE_16F CUBLAS_TF32 cublasComputeType_t CUDA_R_16BF cuda_bf16.h cooperative_groups/",
         Release::new(11, 0),
     ),
     (
@@ -127,10 +127,17 @@ fn release_that_changed(function: &str) -> Option<Release> {
 }
 
 fn measured(name: &str, sign: char) -> Option<Release> {
-    let mut lines = MEASURED.lines();
-    let changes = lines.find_map(|line| line.strip_prefix(name)?.strip_prefix(' '))?;
-    let mut changes = changes.split(' ');
-    Release::parse(changes.find_map(|change| change.strip_prefix(sign))?)
+    release_in(MEASURED, name, sign)
+}
+
+fn release_in(table: &str, name: &str, sign: char) -> Option<Release> {
+    Release::parse(fact(table, name, sign)?)
+}
+
+fn fact<'a>(table: &'a str, name: &str, sign: char) -> Option<&'a str> {
+    let mut lines = table.lines();
+    let facts = lines.find_map(|line| line.strip_prefix(name)?.strip_prefix(' '))?;
+    facts.split(' ').find_map(|fact| fact.strip_prefix(sign))
 }
 
 impl Clues {

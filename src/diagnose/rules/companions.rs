@@ -55,7 +55,7 @@ pub const OTHER_COMPANION: Rule = Rule {
         Case {
             pattern: concat!(
                 r"identifier ((?:nccl|nvshmemx?_|[Oo]ptix|cuvid|cutensor)[A-Za-z]\w+|(?:NVSHMEM|OPTIX|NV_ENC|CUVID)\w+) is undefined",
-                r"|error: ((?:nccl[A-Z]|nvshmemx?_|[Oo]ptix[A-Z]|cuvid[A-Z]|cutensor[A-Z]|OPTIX_|NV_ENC_|CUVID)\w+) (?:was not declared|undeclared|does not name a type|has not been declared)",
+                r"|error: ((?:nccl[A-Z]|nvshmemx?_|[Oo]ptix[A-Z]|cuvid[A-Z]|cutensor[A-Z]|OPTIX_|NV_ENC_|CUVID)\w+) {undeclared}",
                 r"|(?:ncclConfig|NV_ENC_|CUVID|Optix)\w+ (?:\{aka [^{}]*\} )?has no member (?:named )?(\w+)",
             ),
             is_certain: false,

@@ -2,6 +2,7 @@
 
 use super::architecture::{UNSUPPORTED_GPU_ARCH, name_it};
 use super::{Case, Clues, EVERY_RULE, Explanation, Hit, Pattern, Rule, advice_of, evidence};
+use crate::diagnose::history::built_ins::{Lack, UNKNOWN_BUILT_IN};
 use crate::diagnose::history::looked_up;
 use crate::diagnose::remedies::build_for;
 use crate::model::{Advice, Finding};
@@ -10,9 +11,7 @@ const NEEDS_LATER_GPU: Pattern = concat!(
     r"requires \.target sm_(\d+)\w? or higher|only supported (?:for|on) sm_(\d+) and (?:up|above)",
     r"|requires compute capability 7\.0 or greater|only allowed for architecture compute_(\d+) or later",
     r"|function atomicAdd matches the argument list argument types are: \((?:c10::)?(double|__half|half|_*nv_bfloat16)",
-    r"|identifier __(h(?:fma|mul|add|sub|div|neg|abs|eq|ne|le|ge|lt|gt|max|min)2?|h2div|dp[24]a|nanosleep|(?:reduce|match)_\w+_sync) is undefined",
-    r"|identifier (h2?(?:exp|log|sqrt|rsqrt|rcp)|atomic[A-Z]\w+_(?:block|system)) is undefined",
-    r"|identifier __(ldg|funnelshift_[lr]c?|[a-z0-9]*bfloat16\w*) is undefined|cooperative_groups has no member (labeled_partition)",
+    r"|cooperative_groups has no member (labeled_partition)",
     r"|function atomic(?:Min|Max|And|Or|Xor) matches the argument list argument types are: \((unsigned long long)",
     r"|only allowed on the compute_(\d+) architecture or above",
     r"|incomplete type (?:nvcuda::)?wmma::fragment<[^>]{0,100}?(bfloat16|tf32)",
@@ -96,6 +95,7 @@ pub const GPU_LACKS_FEATURE: Rule = Rule {
     ],
     patterns: &[
         NEEDS_LATER_GPU,
+        UNKNOWN_BUILT_IN,
         NOT_ON_TARGET,
         NO_CODE_FOR_GPU,
         PERHAPS_NO_CODE,
@@ -173,18 +173,21 @@ fn not_on_target(clues: &Clues) -> Option<Finding> {
 }
 
 fn too_early(clues: &Clues) -> Option<Finding> {
-    let hits = clues.hits(NEEDS_LATER_GPU);
     let needed = |hit: &Hit| match hit.filled(1) {
-        name if ["hmax", "hmin", "reduce", "bfloat16", "tf32"]
-            .iter()
-            .any(|part| name.contains(part)) =>
-        {
-            80u32
-        }
-        // The other functions are all there from Turing on, which every current toolkit knows.
-        name => name.parse().unwrap_or(75),
+        name if ["bfloat16", "tf32"].iter().any(|part| name.contains(part)) => 80u32,
+        name => name.parse().unwrap_or(0),
     };
-    let number = hits.iter().map(needed).max()?;
+    let stated = clues.hits(NEEDS_LATER_GPU).iter();
+    let of_names = clues
+        .unknown_built_ins()
+        .filter_map(|(hit, lack)| match lack {
+            Lack::Gpu(number) => Some((hit, number)),
+            _ => None,
+        });
+    let (hits, numbers): (Vec<&Hit>, Vec<u32>) =
+        stated.map(|hit| (hit, needed(hit))).chain(of_names).unzip();
+    // Every current toolkit knows Turing, and earlier GPUs lack more than one message shows.
+    let number = numbers.into_iter().max()?.max(75);
     let cause = format!(
         "the code needs a later GPU than one that it is compiled for. sm_{number} is late enough."
     );

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Clues, Hit, Pattern, Rule, evidence, listed};
+use crate::diagnose::history::built_ins::{Lack, UNKNOWN_BUILT_IN};
 use crate::diagnose::history::{NOT_IN_NAMESPACE, qualified_name};
 use crate::diagnose::remedies::append_flags;
 use crate::diagnose::situation::MENTIONS_NVCC;
@@ -16,7 +17,7 @@ const STANDARD_NAME: Pattern = concat!(
 /// nvcc includes the runtime's header by itself, and other compilers do not.
 const RUNTIME_NAME: Pattern = concat!(
     r"error: (cuda(?:Stream_t|Event_t|Error_t|DeviceProp|Success|Malloc|Free|Memcpy|Memset|[GS]etDevice|DeviceSynchronize|GetLastError))",
-    r" (?:was not declared|undeclared|does not name a type|has not been declared)",
+    r" {undeclared}",
 );
 /// How nvcc's front end takes an unknown template where a type must stand.
 const UNKNOWN_TEMPLATE: Pattern = r"qualified name is not allowed (?:typedef )?(thrust::\w+) ?<";
@@ -85,6 +86,7 @@ pub const MISSING_INCLUDE: Rule = Rule {
     patterns: &[
         STANDARD_NAME,
         RUNTIME_NAME,
+        UNKNOWN_BUILT_IN,
         UNKNOWN_TEMPLATE,
         NOT_IN_NAMESPACE,
     ],
@@ -93,6 +95,7 @@ pub const MISSING_INCLUDE: Rule = Rule {
         "unsupported-host-compiler",
         "unsupported-libc-types",
         "missing-cuda-header",
+        "not-compiled-by-nvcc",
     ],
     judge: |clues| Vec::from_iter(judge(clues)),
     ..Rule::BLANK
@@ -131,6 +134,11 @@ fn judge(clues: &Clues) -> Option<Finding> {
             .iter()
             .map(|hit| (hit, of_runtime(hit))),
     );
+    for (hit, lack) in clues.unknown_built_ins() {
+        if let Lack::Header(header) = lack {
+            needs.push((hit, (hit.filled(1).to_owned(), header.to_owned())));
+        }
+    }
     let headers = BTreeSet::from_iter(needs.iter().map(|(_, (_, header))| header));
     let each = |shown: fn(&String) -> String| Vec::from_iter(headers.iter().copied().map(shown));
     let cause = format!(

@@ -1,12 +1,20 @@
 //! Code that reaches a compiler which does not know its language, or its dialect of C++.
 
 use super::headers::NO_HEADER;
-use super::{Case, Clues, Hit, Pattern, Rule, evidence};
+use super::{Case, Clues, Hit, Pattern, Rule, advice_of, evidence, listed};
+use crate::diagnose::history::built_ins::{Lack, UNKNOWN_BUILT_IN};
 use crate::diagnose::history::looked_up;
 use crate::diagnose::remedies::{append_flags, fix};
 use crate::diagnose::situation::MENTIONS_NVCC;
 use crate::model::{Advice, Finding};
 
+const CUDA_SYNTAX: Pattern = concat!(
+    r"error: (?:_*(global|device|host|shared)_* does not name a type|(threadIdx|blockIdx|blockDim|gridDim) (?:was not declared|undeclared)",
+    r"|_*(syncthreads) was not declared",
+    r"|unknown type name _*(global|device)__|use of undeclared identifier (threadIdx|blockIdx|blockDim)",
+    r"|expected (?:primary-expression before < token|expression) (?:\d+ )?(?:\| )?[^;]{0,120}?(<<<)",
+    r"|(?:#error )?[^;]{0,80}?(?:(?:must|should|can only|needs to) be (?:compiled|built|used) (?:with|by|using) (nvcc|NVCC)|requires? (nvcc|NVCC)\b|(CUDACC)_* (?:is )?not defined|not defining the _*(CUDACC)))",
+);
 const AS_CUDA: &[(&str, &str)] = &[
     (
         "name the file, or the one that includes it, NAME.cu; or compile it with",
@@ -23,18 +31,6 @@ pub const NOT_COMPILED_BY_NVCC: Rule = Rule {
     id: "not-compiled-by-nvcc",
     title: "CUDA code is compiled as plain C++",
     cases: &[
-        Case {
-            pattern: concat!(
-                r"error: (?:_*(global|device|host|shared)_* does not name a type|(threadIdx|blockIdx|blockDim|gridDim) (?:was not declared|undeclared)",
-                r"|_*(syncthreads) was not declared|there are no arguments to _*(syncthreads) that",
-                r"|unknown type name _*(global|device)__|use of undeclared identifier (threadIdx|blockIdx|blockDim)",
-                r"|expected (?:primary-expression before < token|expression) (?:\d+ )?(?:\| )?[^;]{0,120}?(<<<)",
-                r"|(?:#error )?[^;]{0,80}?(?:(?:must|should|can only|needs to) be (?:compiled|built|used) (?:with|by|using) (nvcc|NVCC)|requires? (nvcc|NVCC)\b|(CUDACC)_* (?:is )?not defined|not defining the _*(CUDACC)))",
-            ),
-            is_certain: true,
-            cause: "the host compiler has met CUDA's own words ({}), so nvcc did not take this file for CUDA.",
-            advice: AS_CUDA,
-        },
         Case {
             pattern: r"unknown file type \.cu\b|\.cu: file format not recognized",
             is_certain: true,
@@ -65,8 +61,22 @@ pub const NOT_COMPILED_BY_NVCC: Rule = Rule {
     ],
     // Without CUDA's headers, any of its words is unknown.
     yields_to: &["missing-cuda-header", "nvcc-not-found"],
+    patterns: &[CUDA_SYNTAX, UNKNOWN_BUILT_IN],
+    judge: |clues| Vec::from_iter(taken_for_cxx(clues)),
     ..Rule::BLANK
 };
+
+fn taken_for_cxx(clues: &Clues) -> Option<Finding> {
+    let names = clues.unknown_built_ins();
+    let names = names.filter_map(|(hit, lack)| matches!(lack, Lack::Nvcc).then_some(hit));
+    let hits = Vec::from_iter(clues.hits(CUDA_SYNTAX).iter().chain(names));
+    let cause = format!(
+        "the host compiler has met CUDA's own words ({}), so nvcc did not take this file for CUDA.",
+        listed(hits.iter().map(|hit| hit.filled(1).trim_start_matches('_')))
+    );
+    let is_certain = clues.has(CUDA_SYNTAX);
+    NOT_COMPILED_BY_NVCC.finding(is_certain, evidence(hits), cause, advice_of(AS_CUDA))
+}
 
 /// By how they start, the standard headers with the first gcc that has them.
 const STANDARD_HEADERS: [(&str, u32); 6] = [

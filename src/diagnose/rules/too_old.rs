@@ -3,6 +3,7 @@
 use super::headers::{NO_HEADER, is_of_later_release};
 use super::too_new::UNKNOWN_RELEASE;
 use super::{Case, Clues, Explanation, Hit, Pattern, Rule, evidence, listed, own_words};
+use crate::diagnose::history::built_ins::{Lack, UNKNOWN_BUILT_IN};
 use crate::diagnose::history::calls::BAD_CALL;
 use crate::diagnose::history::{NO_MEMBER, NOT_IN_NAMESPACE, UNKNOWN_NAME, looked_up};
 use crate::diagnose::remedies::another_toolkit;
@@ -90,15 +91,6 @@ pub const TOOLKIT_TOO_OLD: Rule = Rule {
             )],
         },
         Case {
-            pattern: r"identifier _*(shfl(?:_up|_down|_xor)?_sync|(?:ballot|any|all)_sync|activemask|syncwarp) is undefined",
-            is_certain: false,
-            cause: "the warp functions with a mask, such as __{}, came with CUDA 9.0.",
-            advice: &[(
-                "an old nvcc often stands first on PATH; see them all with",
-                "cuda-hdrfix doctor",
-            )],
-        },
-        Case {
             pattern: r"nvlink fatal ?: Could not open input file [^\x20]*(lib(?:pthread|dl|rt|util)\.a)",
             is_certain: true,
             cause: "since glibc 2.34, {} is an empty archive, which the nvlink of an older CUDA cannot read.",
@@ -114,6 +106,7 @@ pub const TOOLKIT_TOO_OLD: Rule = Rule {
         PASSED_ON,
         UNKNOWN_DIALECT,
         UNKNOWN_NAME,
+        UNKNOWN_BUILT_IN,
         NOT_IN_NAMESPACE,
         NO_MEMBER,
         BAD_CALL,
@@ -191,6 +184,11 @@ fn judge(clues: &Clues) -> Option<Finding> {
                 .or_else(|| clues.release_known_to_have(&name))
                 .map(|added| (hit, added, name)),
         );
+    }
+    for (hit, lack) in clues.unknown_built_ins() {
+        if let Lack::Release(release) = lack {
+            needs.push((hit, release, hit.filled(1).to_owned()));
+        }
     }
     for call in clues.changed_calls().filter(|call| !call.is_code_older) {
         let what = format!("this form of {}", call.function);
