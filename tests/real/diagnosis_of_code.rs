@@ -242,3 +242,22 @@ fn what_a_function_of_device_code_lacks() {
     let options = command(&finding, 0);
     bench.shell(&format!("nvcc {options} -ptx a.cu")).exits(0);
 }
+
+#[test]
+fn what_the_headers_leave_out_for_an_early_gpu() {
+    let bench = Bench::new("12.0");
+    for kernel in [
+        "(__nv_bfloat16 *p) { *p += p[1]; }",
+        "(__nv_bfloat16 *p) { *p = __hmul(p[1], p[2]); }",
+        "() { cooperative_groups::this_cluster().sync(); }",
+    ] {
+        let headers = "#include <cooperative_groups.h>\n#include <cuda_bf16.h>\n";
+        write(
+            &bench.work.join("a.cu"),
+            format!("{headers}__global__ void k{kernel}\n"),
+        );
+        let finding = explained(&bench, "nvcc -arch=sm_70 -ptx a.cu", "unsupported-gpu-arch");
+        let options = command(&finding, 0);
+        bench.shell(&format!("nvcc {options} -ptx a.cu")).exits(0);
+    }
+}

@@ -1,22 +1,10 @@
 //! Code that uses what the GPU that it is compiled for does not have.
 
 use super::architecture::{UNSUPPORTED_GPU_ARCH, name_it};
-use super::{Case, Clues, EVERY_RULE, Explanation, Hit, Pattern, Rule, advice_of, evidence};
-use crate::diagnose::history::built_ins::{Lack, UNKNOWN_BUILT_IN};
+use super::{Case, Clues, EVERY_RULE, Explanation, Pattern, Rule, advice_of, evidence};
 use crate::diagnose::history::looked_up;
 use crate::diagnose::remedies::build_for;
 use crate::model::{Advice, Finding};
-
-const NEEDS_LATER_GPU: Pattern = concat!(
-    r"requires \.target sm_(\d+)\w? or higher|only supported (?:for|on) sm_(\d+) and (?:up|above)",
-    r"|requires compute capability 7\.0 or greater|only allowed for architecture compute_(\d+) or later",
-    r"|function atomicAdd matches the argument list argument types are: \((?:c10::)?(double|__half|half|_*nv_bfloat16)",
-    r"|cooperative_groups has no member (labeled_partition)",
-    r"|function atomic(?:Min|Max|And|Or|Xor) matches the argument list argument types are: \((unsigned long long)",
-    r"|only allowed on the compute_(\d+) architecture or above",
-    r"|incomplete type (?:nvcuda::)?wmma::fragment<[^>]{0,100}?(bfloat16|tf32)",
-    r"|must be a namespace name using namespace (nvcuda)|must be a class or namespace name (?:[\w:]+ )?(?:nvcuda::)?(wmma)::",
-);
 
 /// From Hopper on, some instructions belong to one GPU only, and need an `a` after its number.
 const NOT_ON_TARGET: Pattern =
@@ -93,17 +81,16 @@ pub const GPU_LACKS_FEATURE: Rule = Rule {
             ],
         },
     ],
-    patterns: &[
-        NEEDS_LATER_GPU,
-        UNKNOWN_BUILT_IN,
-        NOT_ON_TARGET,
-        NO_CODE_FOR_GPU,
-        PERHAPS_NO_CODE,
-    ],
-    judge: |clues| {
-        let judges = [too_early, not_on_target, no_code];
-        Vec::from_iter(judges.iter().find_map(|judge| judge(clues)))
-    },
+    patterns: &[],
+    judge: Rule::BLANK.judge,
+    ..UNSUPPORTED_GPU_ARCH
+};
+
+pub const BUILT_FOR_OTHER_GPU: Rule = Rule {
+    cases: &[],
+    patterns: &[NOT_ON_TARGET, NO_CODE_FOR_GPU, PERHAPS_NO_CODE],
+    yields_to: &[UNSUPPORTED_GPU_ARCH.id],
+    judge: |clues| Vec::from_iter(not_on_target(clues).or_else(|| no_code(clues))),
     ..UNSUPPORTED_GPU_ARCH
 };
 
@@ -144,7 +131,7 @@ fn no_code(clues: &Clues) -> Option<Finding> {
 
 fn not_on_target(clues: &Clues) -> Option<Finding> {
     let hits = clues.hits(NOT_ON_TARGET);
-    let first = hits.first().filter(|_| !clues.has(WITHOUT_MASK))?;
+    let first = hits.first()?;
     let (what, suffix) = (first.group(1), first.group(3));
     let number: u32 = first.group(2).parse().ok()?;
     let owners = looked_up(&ONLY_ON, what);
@@ -170,33 +157,4 @@ fn not_on_target(clues: &Clues) -> Option<Finding> {
         "leave sm_{number} out of the architectures. If it is your GPU's, turn off that part of the project"
     );
     UNSUPPORTED_GPU_ARCH.finding(true, evidence(hits), cause, vec![Advice::say(advice)])
-}
-
-fn too_early(clues: &Clues) -> Option<Finding> {
-    let needed = |hit: &Hit| match hit.filled(1) {
-        name if ["bfloat16", "tf32"].iter().any(|part| name.contains(part)) => 80u32,
-        name => name.parse().unwrap_or(0),
-    };
-    let stated = clues.hits(NEEDS_LATER_GPU).iter();
-    let of_names = clues
-        .unknown_built_ins()
-        .filter_map(|(hit, lack)| match lack {
-            Lack::Gpu(number) => Some((hit, number)),
-            _ => None,
-        });
-    let (hits, numbers): (Vec<&Hit>, Vec<u32>) =
-        stated.map(|hit| (hit, needed(hit))).chain(of_names).unzip();
-    // Every current toolkit knows Turing, and earlier GPUs lack more than one message shows.
-    let number = numbers.into_iter().max()?.max(75);
-    let cause = format!(
-        "the code needs a later GPU than one that it is compiled for. sm_{number} is late enough."
-    );
-    let fixes = vec![
-        Advice::run(
-            "leave out the earlier architectures; for plain nvcc that is",
-            format!("-arch=sm_{number}"),
-        ),
-        Advice::run("for CMake and PyTorch", build_for(number, "")),
-    ];
-    UNSUPPORTED_GPU_ARCH.finding(false, evidence(hits), cause, fixes)
 }

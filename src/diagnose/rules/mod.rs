@@ -19,6 +19,7 @@ mod includes;
 mod kernel_templates;
 mod kernels;
 mod language;
+mod later_gpu;
 mod libraries;
 mod memory;
 mod misread;
@@ -47,7 +48,9 @@ pub const RULES: &[&Rule] = &[
     &no_compiler::MISSING_HOST_COMPILER,
     &other_compiler::REFUSED_HOST_COMPILER,
     &architecture::UNSUPPORTED_GPU_ARCH,
+    &later_gpu::NEEDS_LATER_GPU,
     &gpu_features::GPU_LACKS_FEATURE,
+    &gpu_features::BUILT_FOR_OTHER_GPU,
     &mixed::MIXED_TOOLKITS,
     &cpu_pytorch::PYTORCH_WITHOUT_CUDA,
     &cmake::CMAKE_TOO_OLD,
