@@ -261,3 +261,21 @@ fn what_the_headers_leave_out_for_an_early_gpu() {
         bench.shell(&format!("nvcc {options} -ptx a.cu")).exits(0);
     }
 }
+
+#[test]
+fn code_of_a_later_dialect() {
+    let bench = Bench::new("12.4");
+    for (dialect, source) in [
+        (11, "constexpr int f(int a) { if (a) a++; return a; }"),
+        (14, "template <auto N> struct S {};"),
+        (
+            14,
+            "#include <type_traits>\nbool b = std::is_integral_v<int>;",
+        ),
+        (17, "template <class T> concept C = true;"),
+    ] {
+        write(&bench.work.join("a.cu"), source);
+        let build = format!("nvcc -std=c++{dialect} -ptx a.cu");
+        cured(&bench, "true", &build, "cxx-dialect-too-old");
+    }
+}

@@ -24,7 +24,7 @@ const UNKNOWN_TEMPLATE: Pattern = r"qualified name is not allowed (?:typedef )?(
 
 /// Each header with the names that it declares, which may stand in `std`.
 #[rustfmt::skip]
-const OF_STANDARD: [(&str, &str); 19] = [
+const OF_STANDARD: [(&str, &str); 22] = [
     ("float.h", "FLT_MAX FLT_MIN FLT_EPSILON DBL_MAX DBL_MIN DBL_EPSILON"),
     ("limits.h", "INT_MAX INT_MIN UINT_MAX CHAR_BIT"),
     ("assert.h", "assert"),
@@ -38,12 +38,15 @@ const OF_STANDARD: [(&str, &str); 19] = [
     ("limits", "numeric_limits"),
     ("algorithm", "sort copy fill find transform max_element min_element"),
     ("numeric", "accumulate iota"),
-    ("memory", "unique_ptr shared_ptr make_shared"),
+    ("memory", "unique_ptr shared_ptr make_shared make_unique"),
     ("string", "string to_string"),
     ("vector", "vector"),
     ("array", "array"),
     ("tuple", "tuple make_tuple tie"),
     ("chrono", "chrono"),
+    ("optional", "optional nullopt"),
+    ("string_view", "string_view"),
+    ("span", "span"),
 ];
 
 /// Each header of Thrust, with the names that it declares.
@@ -96,6 +99,7 @@ pub const MISSING_INCLUDE: Rule = Rule {
         "unsupported-libc-types",
         "missing-cuda-header",
         "not-compiled-by-nvcc",
+        "cxx-dialect-too-old",
     ],
     judge: |clues| Vec::from_iter(judge(clues)),
     ..Rule::BLANK

@@ -1,10 +1,10 @@
-//! Code that reaches a compiler which does not know its language, or its dialect of C++.
+//! Code that reaches a compiler which does not know its language, or is too old for it.
 
 use super::headers::NO_HEADER;
 use super::{Case, Clues, Hit, Pattern, Rule, advice_of, evidence, listed};
 use crate::diagnose::history::built_ins::{Lack, UNKNOWN_BUILT_IN};
 use crate::diagnose::history::looked_up;
-use crate::diagnose::remedies::{append_flags, fix};
+use crate::diagnose::remedies::fix;
 use crate::diagnose::situation::MENTIONS_NVCC;
 use crate::model::{Advice, Finding};
 
@@ -169,51 +169,5 @@ fn too_old(clues: &Clues) -> Option<Finding> {
         evidence(needs.iter().map(|(hit, _)| *hit)),
         cause,
         vec![advice, other],
-    )
-}
-
-/// From PyTorch, Thrust, CUB, libcu++, libstdc++ and nvcc's front end.
-const DIALECT_TOO_OLD: Pattern = concat!(
-    r"#error (?:C\+\+(\d\d) (?:or later compatible compiler )?is required",
-    r"|[^;]{0,80}?(?:requires at least|requires|needs?|versions less than|support for the ISO) C\+\+ ?(?:20)?(\d\d))",
-    r"|error(?: #[\w-]+)?: namespace std has no member (optional|variant|string_view|void_t|conjunction|is_same_v|invoke_result_t)\b",
-);
-
-pub const OLD_DIALECT: Rule = Rule {
-    id: "cxx-dialect-too-old",
-    title: "CUDA files are compiled as too early a C++",
-    patterns: &[DIALECT_TOO_OLD],
-    yields_to: &[
-        HOST_COMPILER_TOO_OLD.id,
-        "toolkit-too-new",
-        "toolkit-too-old",
-        "unsupported-host-compiler",
-    ],
-    only_with: Some(MENTIONS_NVCC),
-    judge: |clues| Vec::from_iter(old_dialect(clues)),
-    ..Rule::BLANK
-};
-
-fn old_dialect(clues: &Clues) -> Option<Finding> {
-    let hits = clues.hits(DIALECT_TOO_OLD);
-    let dialect = hits
-        .iter()
-        .map(|hit| hit.filled(1).parse().unwrap_or(17u32))
-        .max()?;
-    let fixes = vec![
-        Advice::say(format!(
-            "in the project's flags, change -std to c++{dialect}; in CMake, set CMAKE_CUDA_STANDARD and CMAKE_CXX_STANDARD to {dialect}"
-        )),
-        Advice::run(
-            "or, for the CUDA files alone",
-            append_flags(&format!("-std=c++{dialect}")),
-        ),
-    ];
-    let cause = format!("a header needs C++{dialect}, and the build asks for an earlier one.");
-    OLD_DIALECT.finding(
-        hits[0].filled(1).parse::<u32>().is_ok(),
-        evidence(hits),
-        cause,
-        fixes,
     )
 }

@@ -9,6 +9,7 @@ mod components;
 mod cpu_pytorch;
 mod crashes;
 mod device_code;
+mod dialect;
 mod driver;
 mod foreign_headers;
 mod fortran;
@@ -67,7 +68,7 @@ pub const RULES: &[&Rule] = &[
     &pytorch::BUILT_FOR_OTHER_PYTORCH,
     &language::NOT_COMPILED_BY_NVCC,
     &language::HOST_COMPILER_TOO_OLD,
-    &language::OLD_DIALECT,
+    &dialect::OLD_DIALECT,
     &pytorch::WRITTEN_FOR_OTHER_PYTORCH,
     &includes::MISSING_INCLUDE,
     &kernels::KERNEL_TOO_LARGE,

@@ -1,0 +1,97 @@
+//! CUDA files that are compiled as an earlier C++ than they are written in.
+
+use super::{Clues, Hit, Pattern, Rule, evidence};
+use crate::diagnose::remedies::append_flags;
+use crate::diagnose::situation::MENTIONS_NVCC;
+use crate::model::{Advice, Finding};
+
+/// From PyTorch, Thrust, CUB, libcu++ and libstdc++.
+const STATED: Pattern = concat!(
+    r"#error (?:C\+\+(\d\d) (?:or later compatible compiler )?is required",
+    r"|[^;]{0,80}?(?:requires at least|requires|needs?|versions less than|support for the ISO) C\+\+ ?(?:20)?(\d\d))",
+);
+const NOT_IN_STD: Pattern = r"error(?: #[\w-]+)?: namespace std has no member (?:class )?(\w+)";
+/// Common names of the standard library, by the dialect that brought them. One that ends in `_v` is of C++17.
+#[rustfmt::skip]
+const NAMES: [(u32, &str); 3] = [
+    (14, "make_unique enable_if_t conditional_t decay_t remove_reference_t remove_cv_t index_sequence integer_sequence make_index_sequence"),
+    (17, "optional nullopt variant string_view any byte filesystem void_t conjunction disjunction bool_constant invoke_result_t invoke_result apply clamp gcd lcm"),
+    (20, "span numbers ranges bit_cast source_location remove_cvref_t type_identity is_constant_evaluated same_as integral floating_point"),
+];
+/// What nvcc's front end makes of later syntax. Most of it, it takes with a warning.
+const SYNTAX: [(Pattern, u32); 3] = [
+    (
+        r"\): error: (?:auto function requires a trailing return type|statement may not appear in a constexpr function|\w+ is not a function or static data member)",
+        14,
+    ),
+    (
+        r"\): error: auto is not allowed here (?:template ?<|auto \w+ ?= ?\[)",
+        17,
+    ),
+    (
+        r"\): error: (?:identifier (?:concept|requires|consteval) is undefined|this declaration has no storage class or type specifier (?:template ?<[^;]{0,80}?> )?(?:requires|consteval) )",
+        20,
+    ),
+];
+const ASKED: Pattern = r"-std(?:=| )(?:c|gnu)\+\+(\d\d)";
+
+pub const OLD_DIALECT: Rule = Rule {
+    id: "cxx-dialect-too-old",
+    title: "CUDA files are compiled as too early a C++",
+    patterns: &[
+        STATED,
+        NOT_IN_STD,
+        SYNTAX[0].0,
+        SYNTAX[1].0,
+        SYNTAX[2].0,
+        ASKED,
+    ],
+    yields_to: &[
+        "host-compiler-too-old",
+        "toolkit-too-new",
+        "toolkit-too-old",
+        "unsupported-host-compiler",
+    ],
+    only_with: Some(MENTIONS_NVCC),
+    judge: |clues| Vec::from_iter(judge(clues)),
+    ..Rule::BLANK
+};
+
+fn dialect_of(name: &str) -> Option<u32> {
+    let has_it = |(_, names): &&(u32, &str)| names.split(' ').any(|own| own == name);
+    let listed = NAMES.iter().find(has_it).map(|(dialect, _)| *dialect);
+    listed.or(name.ends_with("_v").then_some(17))
+}
+
+fn judge(clues: &Clues) -> Option<Finding> {
+    let number = |hit: &Hit| hit.filled(1).parse::<u32>().ok();
+    let names = clues.hits(NOT_IN_STD).iter();
+    let mut needs = Vec::from_iter(names.filter_map(|hit| Some((hit, dialect_of(hit.group(1))?))));
+    // After any other error, the parser says such things too.
+    let first = clues
+        .first_compile_error()
+        .map(|error| error.hit.evidence.line);
+    for (pattern, dialect) in SYNTAX {
+        let hits = clues.hits(pattern).iter();
+        let hits = hits.filter(|hit| Some(hit.evidence.line) == first);
+        needs.extend(hits.map(|hit| (hit, dialect)));
+    }
+    // In a dialect that has them, those errors have another cause.
+    let least = clues.hits(ASKED).iter().filter_map(number).min();
+    needs.retain(|(_, dialect)| least.is_none_or(|least| least < *dialect));
+    let stated = clues.hits(STATED).iter();
+    needs.extend(stated.filter_map(|hit| Some((hit, number(hit)?))));
+    let dialect = needs.iter().map(|(_, dialect)| *dialect).max()?;
+    let fixes = vec![
+        Advice::say(format!(
+            "in the project's flags, change -std to c++{dialect}; in CMake, set CMAKE_CUDA_STANDARD and CMAKE_CXX_STANDARD to {dialect}"
+        )),
+        Advice::run(
+            "or, for the CUDA files alone",
+            append_flags(&format!("-std=c++{dialect}")),
+        ),
+    ];
+    let cause = format!("the code needs C++{dialect}, and the build asks for an earlier one.");
+    let hits = needs.iter().map(|(hit, _)| *hit);
+    OLD_DIALECT.finding(clues.has(STATED), evidence(hits), cause, fixes)
+}
