@@ -28,11 +28,11 @@ const PREFIXES: &[&str] = &[
     r"#\d+$",
     r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d[\d.,]*(?:Z|[+-]\d\d:?\d\d)?", // CI
     r"\d\d:\d\d:\d\d[\d.]*",
-    r"[\w.+-]*>",                               // a forum, Nix
+    r">|[\w.+-]+>(?: |$)", // a forum, Nix, but not the end of a template
     r"(?:[\w.-]+ )?(?:\||\xe2\x94\x82)(?: |$)", // Compose, pip, uv
-    r#"",?(?: |$)"#,                            // between JSON strings
-    r#""(?:, ?"\w+": ?"[^" ]*")+\}"#,           // the end of a JSON record
-    r#"\{?"\w+": ?"|""#,                        // the start of one, or of a string
+    r#"",?(?: |$)"#,       // between JSON strings
+    r#""(?:, ?"\w+": ?"[^" ]*")+\}"#, // the end of a JSON record
+    r#"\{?"\w+": ?"|""#,   // the start of one, or of a string
 ];
 
 #[derive(Default)]
