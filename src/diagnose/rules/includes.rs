@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::{Clues, Hit, Pattern, Rule, evidence, listed};
 use crate::diagnose::history::built_ins::{Lack, UNKNOWN_BUILT_IN};
-use crate::diagnose::history::{NOT_IN_NAMESPACE, qualified_name};
+use crate::diagnose::history::{NOT_IN_NAMESPACE, UNKNOWN_NAME, qualified_name};
 use crate::diagnose::remedies::append_flags;
-use crate::diagnose::situation::MENTIONS_NVCC;
+use crate::diagnose::situation::{MENTIONS_CUDA, MENTIONS_NVCC};
 use crate::model::{Advice, Finding};
 
 /// Only in the words of nvcc's front end: in other files it is no matter of CUDA.
@@ -14,11 +14,10 @@ const STANDARD_NAME: Pattern = concat!(
     r"identifier ((?:FLT|DBL|U?INT|CHAR)_(?:MAX|MIN|EPSILON|BIT)|u?int(?:8|16|32|64|ptr)_t|assert|f?printf|std(?:err|out)) is undefined",
     r"|namespace (std) has no member (?:class )?(\w+)",
 );
-/// nvcc includes the runtime's header by itself, and other compilers do not.
-const RUNTIME_NAME: Pattern = concat!(
-    r"error: (cuda(?:Stream_t|Event_t|Error_t|DeviceProp|Success|Malloc|Free|Memcpy|Memset|[GS]etDevice|DeviceSynchronize|GetLastError))",
-    r" {undeclared}",
-);
+const NOT_IN_GROUPS: Pattern = r"namespace cooperative_groups has no member (\w+)";
+/// Other kinds of GPU code have these too.
+const VECTOR_TYPE: Pattern =
+    r"error: (dim3|(?:make_)?(?:float|double|int|uint|uchar)[234]) {undeclared}";
 /// How nvcc's front end takes an unknown template where a type must stand.
 const UNKNOWN_TEMPLATE: Pattern = r"qualified name is not allowed (?:typedef )?(thrust::\w+) ?<";
 
@@ -47,6 +46,29 @@ const OF_STANDARD: [(&str, &str); 22] = [
     ("optional", "optional nullopt"),
     ("string_view", "string_view"),
     ("span", "span"),
+];
+
+/// nvcc includes it by itself, and other compilers do not.
+const RUNTIME: &str = "cuda_runtime.h";
+/// The names that no program does without, and every release has.
+#[rustfmt::skip]
+const OF_CUDA: [(&str, &str); 10] = [
+    (RUNTIME, "cudaStream_t cudaEvent_t cudaError_t cudaDeviceProp cudaSuccess cudaMalloc cudaFree cudaMemcpy cudaMemset cudaGetDevice cudaSetDevice cudaDeviceSynchronize cudaGetLastError"),
+    ("cuda.h", "CUresult CUdevice CUdeviceptr CUcontext CUstream CUmodule CUfunction CUDA_SUCCESS"),
+    ("cuda_profiler_api.h", "cudaProfilerStart cudaProfilerStop"),
+    ("cuComplex.h", "cuComplex cuFloatComplex cuDoubleComplex"),
+    ("cublas_v2.h", "cublasHandle_t cublasStatus_t"),
+    ("cusparse.h", "cusparseHandle_t cusparseStatus_t"),
+    ("cusolverDn.h", "cusolverDnHandle_t cusolverStatus_t"),
+    ("cufft.h", "cufftHandle cufftResult cufftComplex"),
+    ("curand.h", "curandGenerator_t curandStatus_t"),
+    ("curand_kernel.h", "curandState curandState_t curand_init curand_uniform"),
+];
+#[rustfmt::skip]
+const OF_GROUPS: [(&str, &str); 3] = [
+    ("cooperative_groups/reduce.h", "reduce"),
+    ("cooperative_groups/scan.h", "inclusive_scan exclusive_scan"),
+    ("cooperative_groups/memcpy_async.h", "memcpy_async"),
 ];
 
 /// Each header of Thrust, with the names that it declares.
@@ -88,7 +110,9 @@ pub const MISSING_INCLUDE: Rule = Rule {
     title: "a header is used but not included",
     patterns: &[
         STANDARD_NAME,
-        RUNTIME_NAME,
+        UNKNOWN_NAME,
+        NOT_IN_GROUPS,
+        VECTOR_TYPE,
         UNKNOWN_BUILT_IN,
         UNKNOWN_TEMPLATE,
         NOT_IN_NAMESPACE,
@@ -131,13 +155,24 @@ fn judge(clues: &Clues) -> Option<Finding> {
     needs.extend(members.filter_map(|hit| Some((hit, of_thrust(qualified_name(hit))?))));
     let templates = clues.hits(UNKNOWN_TEMPLATE).iter();
     needs.extend(templates.filter_map(|hit| Some((hit, of_thrust(hit.group(1).to_owned())?))));
-    let of_runtime = |hit: &Hit| (hit.group(1).to_owned(), "cuda_runtime.h".to_owned());
-    needs.extend(
-        clues
-            .hits(RUNTIME_NAME)
-            .iter()
-            .map(|hit| (hit, of_runtime(hit))),
-    );
+    let groups = clues
+        .hits(NOT_IN_GROUPS)
+        .iter()
+        .map(|hit| (hit, &OF_GROUPS[..]));
+    let of_cuda = clues
+        .hits(UNKNOWN_NAME)
+        .iter()
+        .filter(|hit| !hit.after.starts_with(" in device"))
+        .map(|hit| (hit, &OF_CUDA[..]));
+    for (hit, table) in groups.chain(of_cuda) {
+        let (name, header) = (hit.filled(1), header_in(table, hit.filled(1)));
+        needs.extend(header.map(|header| (hit, (name.to_owned(), header.to_owned()))));
+    }
+    let vectors = clues
+        .hits(VECTOR_TYPE)
+        .iter()
+        .filter(|_| clues.has(MENTIONS_CUDA));
+    needs.extend(vectors.map(|hit| (hit, (hit.group(1).to_owned(), RUNTIME.to_owned()))));
     for (hit, lack) in clues.unknown_built_ins() {
         if let Lack::Header(header) = lack {
             needs.push((hit, (hit.filled(1).to_owned(), header.to_owned())));
@@ -153,7 +188,7 @@ fn judge(clues: &Clues) -> Option<Finding> {
         "in the file that fails, include {}",
         each(|header| format!("<{header}>")).join(", ")
     ))];
-    if is_nvcc && !clues.has(RUNTIME_NAME) {
+    if is_nvcc && !headers.iter().any(|header| *header == RUNTIME) {
         let flags = each(|header| format!("-include {header}")).join(" ");
         fixes.push(Advice::run(
             "or, without editing, have nvcc include that everywhere",
