@@ -279,3 +279,12 @@ fn code_of_a_later_dialect() {
         cured(&bench, "true", &build, "cxx-dialect-too-old");
     }
 }
+
+#[test]
+fn thrust_in_a_plain_file() {
+    let source = "#include <thrust/device_ptr.h>\n#include <thrust/fill.h>\n\
+                  void f(thrust::device_ptr<int> p) { thrust::fill(p, p + 1, 0); }\n";
+    let bench = bench_with("12.4", source);
+    explained(&bench, "nvcc -x c++ -c a.cu", "not-compiled-by-nvcc");
+    bench.shell("nvcc -x cu -ptx a.cu").exits(0);
+}

@@ -32,6 +32,12 @@ pub const NOT_COMPILED_BY_NVCC: Rule = Rule {
     title: "CUDA code is compiled as plain C++",
     cases: &[
         Case {
+            pattern: r"error: static assertion failed: unimplemented for this system",
+            is_certain: false,
+            cause: "the host compiler was given an algorithm of Thrust's for the GPU, which only nvcc can compile.",
+            advice: AS_CUDA,
+        },
+        Case {
             pattern: r"unknown file type \.cu\b|\.cu: file format not recognized",
             is_certain: true,
             cause: "a .cu file was given to a builder or a compiler that does not know CUDA.",
