@@ -288,3 +288,11 @@ fn thrust_in_a_plain_file() {
     explained(&bench, "nvcc -x c++ -c a.cu", "not-compiled-by-nvcc");
     bench.shell("nvcc -x cu -ptx a.cu").exits(0);
 }
+
+#[test]
+fn thrusts_own_tuple() {
+    let source =
+        "#include <thrust/tuple.h>\nint f(thrust::tuple<int, int> t) { return t.get<0>(); }\n";
+    let mend = ["t.get<0>()", "thrust::get<0>(t)"];
+    cured_by_edit(&Bench::new("12.4"), source, mend, "toolkit-too-new");
+}

@@ -66,9 +66,10 @@ const ADDED_EARLIER: [(&str, Release); 10] = [
     ("grid_constant__", Release::new(11, 7)),
 ];
 /// The same for removals, and then those that a comparison of the headers' words does not show.
-const REMOVED: [(&str, Release); 7] = [
+const REMOVED: [(&str, Release); 8] = [
     ("math_functions.hpp", Release::new(9, 1)),
     ("dynlink_nvcuvid.h dynlink_cuviddec.h", Release::new(10, 0)),
+    ("thrust/system/cuda/detail/cub", Release::new(11, 0)),
     (
         "CUFFT_COMPATIBILITY_ cufftSetCompatibilityMode",
         Release::new(10, 0),

@@ -39,6 +39,11 @@ const AS_NAMED: &[(&str, &str)] = &[(
     "",
 )];
 
+const WITH_ITS_OWN_CCCL: &[(&str, &str)] = &[(
+    "build with the CUDA that the project names, and with no second copy of CUB on the include path; or update the project",
+    "",
+)];
+
 pub const OTHER_COMPANION: Rule = Rule {
     id: "other-nvidia-library",
     title: "the project is written for another release of an NVIDIA library",
@@ -66,10 +71,16 @@ pub const OTHER_COMPANION: Rule = Rule {
             pattern: r"(?:class|struct) cub::(?:\w+::)?(\w+)(?:<[^;]{0,200}?>)? has no member",
             is_certain: false,
             cause: "the CUB that was found lacks a member of {}. Each CUDA has its own release of CUB.",
-            advice: &[(
-                "build with the CUDA that the project names, and with no second copy of CUB on the include path; or update the project",
-                "",
-            )],
+            advice: WITH_ITS_OWN_CCCL,
+        },
+        Case {
+            pattern: concat!(
+                r"identifier (_(?:CCCL|LIBCUDACXX)_\w+) is undefined|error: (_(?:CCCL|LIBCUDACXX)_\w+) {undeclared}",
+                r"|has no storage class or type specifier (_(?:CCCL|LIBCUDACXX)_\w+)",
+            ),
+            is_certain: false,
+            cause: "the code uses {}, a private macro of Thrust, CUB and libcu++ that this release of them lacks.",
+            advice: WITH_ITS_OWN_CCCL,
         },
         Case {
             pattern: r"namespace (?:cutlass|cute)(?:::\w+){0,4} has no member (?:class )?(\w+)",

@@ -63,6 +63,27 @@ pub const TOOLKIT_TOO_NEW: Rule = Rule {
             )],
         },
         Case {
+            pattern: concat!(
+                r"class cuda::std::(?:\w+::)?tuple<[^;]{0,300}?> has no member (?:get|head|tail)",
+                r"|matches the argument list argument types are: \((?:const )?cuda::std::(?:\w+::)?tuple<",
+            ),
+            is_certain: false,
+            cause: "since CUDA 12.4, thrust::tuple is cuda::std::tuple. That has no members such as get, and no ten fixed parameters.",
+            advice: &[(
+                "update the project, which must use thrust::get and variadic templates; or build with CUDA 12.3",
+                "",
+            )],
+        },
+        Case {
+            pattern: r"Attempt to use an extended _*device_* lambda in a context that requires querying",
+            is_certain: true,
+            cause: "since CUDA 12.0, Thrust does not guess what a __device__ lambda returns.",
+            advice: &[(
+                "mark the lambda `__host__ __device__`, or wrap it in `cuda::proclaim_return_type<TYPE>(...)`",
+                "",
+            )],
+        },
+        Case {
             pattern: r"class _*half has no member x\b",
             is_certain: true,
             cause: "the code reads `x` of a __half, which CUDA 9.0 made private. Eigen did so before 3.3.5.",
