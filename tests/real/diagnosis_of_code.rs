@@ -296,3 +296,16 @@ fn thrusts_own_tuple() {
     let mend = ["t.get<0>()", "thrust::get<0>(t)"];
     cured_by_edit(&Bench::new("12.4"), source, mend, "toolkit-too-new");
 }
+
+#[test]
+fn a_warning_that_is_made_an_error() {
+    let bench = Bench::new("13.0");
+    for (options, source) in [
+        ("-Werror all-warnings", "void f() { int unused; }"),
+        ("-Xcompiler -Werror", "double4 deprecated;"),
+    ] {
+        write(&bench.work.join("a.cu"), source);
+        let build = format!("nvcc {options} -c a.cu");
+        cured(&bench, "true", &build, "warning-as-error");
+    }
+}

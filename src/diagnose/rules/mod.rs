@@ -38,6 +38,7 @@ mod size;
 mod too_new;
 mod too_old;
 mod unusable_gpu;
+mod warnings;
 
 use super::search::IN_CONTEXT;
 use super::{Clues, Hit, Pattern};
@@ -94,6 +95,7 @@ pub const RULES: &[&Rule] = &[
     &clashes::CLASH_WITH_CUDA,
     &misread::MISREAD_BY_NVCC,
     &host_code::HOST_CODE_ON_DEVICE,
+    &warnings::WARNING_AS_ERROR,
     &no_nvcc::NO_WORKING_NVCC,
     &own_words::BUILT_WITHOUT_CUDA,
 ];
