@@ -309,3 +309,35 @@ fn a_warning_that_is_made_an_error() {
         cured(&bench, "true", &build, "warning-as-error");
     }
 }
+
+#[test]
+fn two_cuda_files_with_link_time_optimisation() {
+    let source = |kernel, function| {
+        format!(
+            "__global__ void {kernel}() {{}}\nint {function}() {{ {kernel}<<<1, 1>>>(); return 0; }}\n"
+        )
+    };
+    let bench = bench_with("12.9", &source("j", "main"));
+    write(&bench.work.join("b.cu"), source("k", "launch"));
+    cured(
+        &bench,
+        "true",
+        "nvcc -Xcompiler -flto a.cu b.cu",
+        "cuda-object-with-lto",
+    );
+}
+
+#[test]
+fn a_library_of_a_later_gcc() {
+    let bench = bench_with("12.9", "void greet();\nint main() { greet(); }\n");
+    write(
+        &bench.work.join("greet.cpp"),
+        "#include <iostream>\nvoid greet() { std::cout << 1; }\n",
+    );
+    let later = cache("gcc").join("14/bin/x86_64-conda-linux-gnu-g++");
+    let library = format!("{} -shared -fPIC greet.cpp -o libgreet.so", later.display());
+    bench.shell(&library).exits(0);
+    let link = |compiler: &str| format!("set -x; nvcc -ccbin {compiler} a.cu -L. -lgreet");
+    explained(&bench, &link("g++-11"), "mixed-host-compilers");
+    bench.shell(&link(&later.display().to_string())).exits(0);
+}

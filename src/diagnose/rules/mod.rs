@@ -16,6 +16,7 @@ mod fortran;
 mod gpu_features;
 mod headers;
 mod host_code;
+mod host_link;
 mod includes;
 mod kernel_templates;
 mod kernels;
@@ -87,6 +88,7 @@ pub const RULES: &[&Rule] = &[
     &driver::MISSING_DRIVER_LIBRARY,
     &libraries::MISSING_CUDA_LIBRARY,
     &position::OBJECT_WITHOUT_PIC,
+    &host_link::LINK_TIME_OPTIMISATION,
     &size::STATIC_DATA_TOO_LARGE,
     &unusable_gpu::UNUSABLE_GPU,
     &gpu_features::PTX_REFUSED,
@@ -95,6 +97,7 @@ pub const RULES: &[&Rule] = &[
     &clashes::CLASH_WITH_CUDA,
     &misread::MISREAD_BY_NVCC,
     &host_code::HOST_CODE_ON_DEVICE,
+    &host_link::MIXED_HOST_LIBRARIES,
     &warnings::WARNING_AS_ERROR,
     &no_nvcc::NO_WORKING_NVCC,
     &own_words::BUILT_WITHOUT_CUDA,

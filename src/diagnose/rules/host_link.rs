@@ -1,0 +1,81 @@
+//! A link that fails over the host code of CUDA files: how it was optimised, or which gcc and C library it is for.
+
+use super::{Case, Clues, EVERY_RULE, Pattern, Rule, evidence, listed};
+use crate::model::{Advice, Finding};
+
+const WITHOUT_LTO: &[(&str, &str)] = &[(
+    "compile the CUDA files without it, in a clean folder",
+    r#"export NVCC_APPEND_FLAGS="$NVCC_APPEND_FLAGS -Xcompiler=-fno-lto""#,
+)];
+
+/// Distributions put -flto into every package's flags.
+pub const LINK_TIME_OPTIMISATION: Rule = Rule {
+    id: "cuda-object-with-lto",
+    title: "CUDA files were compiled with gcc's -flto",
+    cases: &[
+        Case {
+            pattern: r"symbol fatbinData is already defined",
+            is_certain: true,
+            cause: "with -flto, gcc assembles several CUDA files as one, and each has the same label for its GPU code.",
+            advice: WITHOUT_LTO,
+        },
+        Case {
+            pattern: r"bytecode stream in file [^\x20]*\.cu\.o generated with LTO version",
+            is_certain: true,
+            cause: "nvcc's host compiler is not the gcc that links, and -flto needs the same one for both.",
+            advice: WITHOUT_LTO,
+        },
+    ],
+    ..Rule::BLANK
+};
+
+/// What libstdc++ has only from gcc 11 on, or under a version.
+const OF_LATER_GCC: Pattern = concat!(
+    r"undefined reference to (std::__throw_bad_array_new_length|std::__glibcxx_assert_fail|std::ios_base_library_init",
+    r"|_*cxa_call_terminate|std::__exception_ptr::exception_ptr::_M_release|[^@;]{1,200}@+(?:GLIBCXX|CXXABI)_)",
+);
+const LINKED_AS_CUDA: Pattern = r"Linking CUDA|\.cudafe1\.cpp|nvcc (?:[^\x20]+ ){0,12}?-l\w";
+/// conda's linker does not look at the system's C library, on which the system's CUDA depends.
+/// DeepSpeed tries libcufile in this way, and does without it.
+const WITHOUT_SYSTEM_LIBC: Pattern = concat!(
+    r"(?:compiler_compat/|-conda-linux-gnu[-/](?:bin/)?)ld: [^\x20]*/(lib(?:cublas|cudart|cudnn|cufft|curand|cusolver|cusparse|nv|nccl)\w*)\.so[.\d]*:",
+    r" undefined reference to \w+@GLIBC_",
+);
+
+pub const MIXED_HOST_LIBRARIES: Rule = Rule {
+    id: "mixed-host-compilers",
+    title: "the link has another standard library than its inputs need",
+    cases: &[Case {
+        pattern: WITHOUT_SYSTEM_LIBC,
+        is_certain: false,
+        cause: "conda's linker does not find the system's C library, which {} needs.",
+        advice: &[(
+            "take compiler and CUDA from one place: build with the system's gcc and linker, or install CUDA in the environment",
+            "",
+        )],
+    }],
+    patterns: &[OF_LATER_GCC, LINKED_AS_CUDA],
+    yields_to: &[EVERY_RULE],
+    judge: |clues| Vec::from_iter(of_later_gcc(clues)),
+    ..Rule::BLANK
+};
+
+fn of_later_gcc(clues: &Clues) -> Option<Finding> {
+    let hits = clues.hits(OF_LATER_GCC).iter();
+    let hits = Vec::from_iter(hits.filter(|_| clues.has(LINKED_AS_CUDA)));
+    let names = hits
+        .iter()
+        .filter_map(|hit| hit.group(1).split(['(', '@']).next());
+    let cause = format!(
+        "{} is in the standard library of a later gcc than the one that links. nvcc often has an older gcc than the rest of the build.",
+        listed(names)
+    );
+    let fixes = vec![
+        Advice::run(
+            "let nvcc use the system's own gcc",
+            "cuda-hdrfix fix --allow-unsupported-compiler",
+        ),
+        Advice::say("or link with the latest gcc that compiled any of the objects and libraries"),
+    ];
+    MIXED_HOST_LIBRARIES.finding(false, evidence(hits), cause, fixes)
+}
