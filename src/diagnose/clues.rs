@@ -54,6 +54,12 @@ impl Hit {
         self.context.is_some_and(|[follows, _]| follows)
     }
 
+    /// Builders name the file that they compile just before a message, or just after it.
+    pub fn is_near_cuda_file(&self) -> bool {
+        let nearby = [self.before.as_str(), " ", &self.after, " "].concat();
+        [".cu ", ".cu.o"].iter().any(|end| nearby.contains(end))
+    }
+
     pub fn ends_log(&self) -> bool {
         self.after.len() < NEARBY_BYTES
     }

@@ -341,3 +341,20 @@ fn a_library_of_a_later_gcc() {
     explained(&bench, &link("g++-11"), "mixed-host-compilers");
     bench.shell(&link(&later.display().to_string())).exits(0);
 }
+
+#[test]
+fn an_option_that_nvcc_passes_on() {
+    let bench = bench_with("12.9", TINY);
+    for option in [
+        "-Xptxas -abi=no",
+        "-Xcudafe --unheard",
+        "-Xcompiler -march=unheard",
+        "-isystem /usr/include",
+    ] {
+        explained(
+            &bench,
+            &format!("set -x; nvcc {option} -c a.cu"),
+            "bad-nvcc-option",
+        );
+    }
+}

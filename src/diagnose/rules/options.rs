@@ -10,6 +10,13 @@ const READ_TWICE: Pattern = concat!(
     r"error: redefinition of (?:void std::|struct std::)?_*(?:terminate|true_type)\b",
     r"|error: (?:conflicting declaration typedef|typedef redefinition with different types \() ?struct _*fsid_t",
 );
+/// A warning, a processor or a tuning, which each gcc has more of.
+const UNKNOWN_TO_HOST: Pattern = concat!(
+    r"error: (?:unrecognized command[- ]line option (-[Wfm][\w=+-]+)|bad value \(? ?[\w.+-]+ ?\)? for (-m\w+)=",
+    r"|(-W[\w=+-]+) ?: no option)",
+);
+const NEXT_NOT_FOUND: Pattern =
+    r"fatal error: (?:math|stdlib)\.h: No such file or directory (?:\d+ )?(?:\| )?#include_next";
 
 /// nvcc looks like gcc, but has options of its own, so a project's flags for gcc stop it.
 pub const BAD_NVCC_OPTION: Rule = Rule {
@@ -59,13 +66,31 @@ pub const BAD_NVCC_OPTION: Rule = Rule {
             )],
         },
         Case {
-            pattern: r"(?:unrecognized command[- ]line option|unknown argument:|unsupported option) (-+(?:gencode|generate-code|Xcompiler|Xptxas|Xcudafe|Xfatbin|ccbin|compiler-options|expt-[a-z-]+|use_fast_math|maxrregcount|lineinfo|arch=sm_)\w*)",
+            pattern: r"(?:unrecognized command[- ]line option|unknown argument:|unsupported option) (-+(?:gencode|generate-code|Xcompiler|Xptxas|Xcudafe|Xfatbin|ccbin|compiler-options|ptxas-options|expt-[a-z-]+|use_fast_math|maxrregcount|lineinfo|arch=sm_)\w*)",
             is_certain: true,
             cause: "the host compiler was given {}, which only nvcc knows.",
             advice: &[(
                 "give such options to CUDA files only; in CMake, wrap them as $<$<COMPILE_LANGUAGE:CUDA>:...>",
                 "",
             )],
+        },
+        Case {
+            pattern: concat!(
+                r"(?:ptxas|nvlink) (?:fatal|error) ?: (?:Unknown option ([\w-]+)|Invalid value {word} for option ([\w-]+))",
+                r"|Command-line error: invalid option: ([\w-]+)|nvrtc: error: unrecognized option ([\w-]+)",
+            ),
+            is_certain: true,
+            cause: "`{}` was passed on to a stage of the compiler, which in this release does not take it so.",
+            advice: &[(
+                "take it out of the build's flags, where it may follow -Xptxas, -Xnvlink or -Xcudafe; or use the CUDA that the project names",
+                "",
+            )],
+        },
+        Case {
+            pattern: r"nvcc fatal ?: (?:No input files specified|Stray character in|Could not open options file)",
+            is_certain: true,
+            cause: "the build has put nvcc's command together wrongly, often from an empty variable or from a path with a space or a quote.",
+            advice: &[("to see the command, build with VERBOSE=1 or -v", "")],
         },
         Case {
             pattern: r"on lambda requires --(?:expt-)?extended-lambda",
@@ -86,13 +111,27 @@ pub const BAD_NVCC_OPTION: Rule = Rule {
             )],
         },
     ],
-    patterns: &[UNKNOWN_OPTION, UNKNOWN_INPUT, UNKNOWN_VALUE, READ_TWICE],
+    patterns: &[
+        UNKNOWN_OPTION,
+        UNKNOWN_INPUT,
+        UNKNOWN_VALUE,
+        READ_TWICE,
+        UNKNOWN_TO_HOST,
+        NEXT_NOT_FOUND,
+    ],
     yields_to: &["toolkit-too-old", "toolkit-too-new", "unsupported-gpu-arch"],
     judge: |clues| {
-        [unknown_option, unknown_input, unknown_value, read_twice]
-            .iter()
-            .filter_map(|judge| judge(clues))
-            .collect()
+        [
+            unknown_option,
+            unknown_input,
+            unknown_value,
+            read_twice,
+            unknown_to_host,
+            reordered,
+        ]
+        .iter()
+        .filter_map(|judge| judge(clues))
+        .collect()
     },
     ..Rule::BLANK
 };
@@ -140,6 +179,38 @@ fn read_twice(clues: &Clues) -> Option<Finding> {
     let advice = Advice::run(
         "take that out, and give nvcc its own option",
         "-include HEADER",
+    );
+    BAD_NVCC_OPTION.finding(false, evidence([hit]), cause.to_owned(), vec![advice])
+}
+
+fn unknown_to_host(clues: &Clues) -> Option<Finding> {
+    let hit = clues
+        .hits(UNKNOWN_TO_HOST)
+        .iter()
+        .find(|hit| hit.is_near_cuda_file())?;
+    let cause = format!(
+        "nvcc's host compiler does not take `{}` as it is given. It may be older than the compiler of the project's other files.",
+        hit.filled(1)
+    );
+    let fixes = vec![
+        Advice::say("keep that option from the CUDA files"),
+        Advice::run(
+            "or let nvcc use the system's own gcc",
+            "cuda-hdrfix fix --allow-unsupported-compiler",
+        ),
+    ];
+    BAD_NVCC_OPTION.finding(false, evidence([hit]), cause, fixes)
+}
+
+fn reordered(clues: &Clues) -> Option<Finding> {
+    let hit = clues
+        .hits(NEXT_NOT_FOUND)
+        .first()
+        .filter(|_| clues.shows_nvcc())?;
+    let cause = "`-isystem /usr/include` puts the C library's headers before those of C++, which then do not find them.";
+    let advice = Advice::run(
+        "take that option out; if CMake adds it, configure with",
+        "-DCMAKE_NO_SYSTEM_FROM_IMPORTED=ON",
     );
     BAD_NVCC_OPTION.finding(false, evidence([hit]), cause.to_owned(), vec![advice])
 }
