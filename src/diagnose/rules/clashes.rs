@@ -21,6 +21,15 @@ pub const CLASH_WITH_CUDA: Rule = Rule {
             )],
         },
         Case {
+            pattern: r"\): error: (?:more than one instance of overloaded function lerp matches|function lerp\(float, float, float\) conflicts with)",
+            is_certain: false,
+            cause: "C++20 has a lerp, and so has the project or its copy of NVIDIA's helper_math.h.",
+            advice: &[(
+                "delete the project's lerp for float, or compile as C++17",
+                "",
+            )],
+        },
+        Case {
             pattern: r"error: (?:reference to )?cuda(?:::std::cuda)? is ambiguous",
             is_certain: false,
             cause: "a `using namespace` brings in a second namespace called cuda, beside the one that Thrust and CUB have used since CUDA 12.",

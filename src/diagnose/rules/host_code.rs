@@ -27,3 +27,28 @@ pub const HOST_CODE_ON_DEVICE: Rule = Rule {
     yields_to: &[EVERY_RULE],
     ..Rule::BLANK
 };
+
+pub const WRONG_SIDE: Rule = Rule {
+    title: "the code mixes up host and device",
+    cases: &[
+        Case {
+            pattern: r"error(?: #[\w-]+)?: calling a _*device_* function ?\( ?([\w:]+)[^;]{0,400}? from a _*host_* (?:_*device_* )?function",
+            is_certain: false,
+            cause: "code for the host calls {}, which exists only on the GPU.",
+            advice: &[(
+                "mark it `__host__ __device__`, or call it from a kernel; if it is CUDA's, a later release may have it for both",
+                "",
+            )],
+        },
+        Case {
+            pattern: r"error: (?:device code does not support (exception handling)|(dynamic initialization) is not supported for)",
+            is_certain: true,
+            cause: "code for the GPU uses {}, which only the host has.",
+            advice: &[(
+                "keep that to the host: return an error code, or fill the variable with cudaMemcpyToSymbol",
+                "",
+            )],
+        },
+    ],
+    ..HOST_CODE_ON_DEVICE
+};

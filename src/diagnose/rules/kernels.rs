@@ -16,13 +16,22 @@ pub const KERNEL_TOO_LARGE: Rule = Rule {
             )],
         },
         Case {
+            pattern: r"with max regcount of \d+ calls function|Register allocation failed with register count",
+            is_certain: true,
+            cause: "the code needs more registers than __launch_bounds__ or -maxrregcount leaves it on this architecture.",
+            advice: &[(
+                "raise that limit, or give every file the same -maxrregcount",
+                "",
+            )],
+        },
+        Case {
             pattern: r"out of resource: shared memory, Required: \d",
             is_certain: true,
             cause: "a kernel of Triton's takes more shared memory than this GPU has.",
             advice: &[("make its blocks smaller, or lower num_stages", "")],
         },
         Case {
-            pattern: r"uses too much (shared data|parameter space|local data|(?:global )?constant data)|Formal (parameter space) overflowed",
+            pattern: r"uses too much (shared data|parameter space|local data|(?:global )?constant data|data for compiler-generated constants)|Formal (parameter space) overflowed",
             is_certain: true,
             cause: "a kernel takes more {} than one of the architectures that it is built for allows.",
             advice: &[
@@ -43,14 +52,25 @@ pub const KERNEL_TOO_LARGE: Rule = Rule {
 pub const DUPLICATE_DEVICE_SYMBOL: Rule = Rule {
     id: "duplicate-device-symbol",
     title: "a device function or variable is defined twice",
-    cases: &[Case {
-        pattern: r"nvlink (?:error|fatal) ?: Multiple definition of \w+ in ({word})",
-        is_certain: true,
-        cause: "{} defines what another object does too, as happens when a header holds the definition.",
-        advice: &[(
-            "make the definition `inline` or `static`, or move it to one .cu file; and link each object once",
-            "",
-        )],
-    }],
+    cases: &[
+        Case {
+            pattern: r"nvlink (?:error|fatal) ?: (?:Size|Prototype) doesn t match for",
+            is_certain: true,
+            cause: "two objects declare it differently, as happens when they are compiled with other macros or headers.",
+            advice: &[(
+                "build all of them again, with one nvcc and the same flags",
+                "",
+            )],
+        },
+        Case {
+            pattern: r"nvlink (?:error|fatal) ?: Multiple definition of \w+ in ({word})",
+            is_certain: true,
+            cause: "{} defines what another object does too, as happens when a header holds the definition.",
+            advice: &[(
+                "make the definition `inline` or `static`, or move it to one .cu file; and link each object once",
+                "",
+            )],
+        },
+    ],
     ..Rule::BLANK
 };

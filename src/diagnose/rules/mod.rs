@@ -97,6 +97,7 @@ pub const RULES: &[&Rule] = &[
     &clashes::CLASH_WITH_CUDA,
     &misread::MISREAD_BY_NVCC,
     &host_code::HOST_CODE_ON_DEVICE,
+    &host_code::WRONG_SIDE,
     &host_link::MIXED_HOST_LIBRARIES,
     &warnings::WARNING_AS_ERROR,
     &no_nvcc::NO_WORKING_NVCC,
