@@ -74,13 +74,22 @@ pub const UNSUPPORTED_GPU_ARCH: Rule = Rule {
             )],
         },
         Case {
-            pattern: r"PTX \.version [\d.]+ does not support \.target (sm_\w+)|(sm_\w+) is not a recognized processor for this target",
+            pattern: r"PTX \.?version [\d.]+ does not support \.?target (sm_\w+)|(sm_\w+) is not a recognized processor for this target",
             is_certain: false,
             cause: "the compiler that runs with the program, such as Triton's or XLA's, is older than {}.",
             advice: &[("install a release of that package which knows this GPU", "")],
         },
         Case {
-            pattern: r"CMAKE_CUDA_ARCHITECTURES(?: contains literal quotes|: (?:{word} ){0,8}is not one of the following)",
+            pattern: r"do not all work with this compiler\. Try:",
+            is_certain: true,
+            cause: "CMAKE_CUDA_ARCHITECTURES has an architecture that this compiler does not know.",
+            advice: &[(
+                "configure with the list that CMake offers, or use another CUDA",
+                "",
+            )],
+        },
+        Case {
+            pattern: r"Unknown CUDA architecture specifier|CMAKE_CUDA_ARCHITECTURES(?: contains literal quotes|: (?:{word} ){0,8}is not one of the following)",
             is_certain: true,
             cause: "CMAKE_CUDA_ARCHITECTURES is not a list of bare numbers.",
             advice: &[(

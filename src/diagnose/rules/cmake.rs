@@ -44,7 +44,7 @@ pub const WITHOUT_FIND_CUDA: Rule = Rule {
     id: "cmake-without-findcuda",
     title: "the project needs CMake's old module FindCUDA",
     cases: &[Case {
-        pattern: r"By not providing FindCUDA\.cmake|Unknown CMake command (?:cuda|CUDA)_(?:add_|ADD_|compile|COMPILE|wrap_|WRAP_|include_|INCLUDE_|select_nvcc|SELECT_NVCC){in context}",
+        pattern: r"By not providing FindCUDA\.cmake|FindCUDA module has been removed by policy|Unknown CMake command (?:cuda|CUDA)_(?:add_|ADD_|compile|COMPILE|wrap_|WRAP_|include_|INCLUDE_|select_nvcc|SELECT_NVCC){in context}",
         is_certain: false,
         cause: "the module is not loaded. CMake hides it from a project that asks for 3.27 or later.",
         advice: &[

@@ -15,6 +15,8 @@ const NO_INCLUDE_FOLDER: Pattern = concat!(
     r"|Could not find any ((?:cu|nccl)\w*\.h) matching version|Unable to find (cuda_runtime\.h) in|missing input file [^\x20]*/(cuda\w*\.h)",
     "{in context}",
 );
+/// What CMake lists as NOTFOUND. Those for the toolkit's own libraries start with `CUDA_`.
+const UNSET_IN_CMAKE: Pattern = r"(CUDNN|NCCL|TENSORRT|TensorRT|OptiX|OPTIX|CUTLASS)_\w+ (?:\(ADVANCED\) )?(?:linked by target|used as include directory)";
 
 /// conda and pip install only the parts that are asked for, and g++ knows nothing of the toolkit.
 pub const MISSING_CUDA_HEADER: Rule = Rule {
@@ -32,6 +34,15 @@ pub const MISSING_CUDA_HEADER: Rule = Rule {
             )],
         },
         Case {
+            pattern: r"(?:cuda_e?gl_interop|cudaE?GL)\.h[:\d]+ fatal error: (E?GL/\w+\.h)",
+            is_certain: true,
+            cause: "CUDA's header for OpenGL includes {}, which is no part of the toolkit.",
+            advice: &[(
+                "install OpenGL's headers, which Debian has as libgl-dev and libegl-dev",
+                "",
+            )],
+        },
+        Case {
             pattern: r"(?:fatal error:? |cannot open source file )(cutil(?:_inline\w*|_math|_gl_\w+)?\.h)",
             is_certain: true,
             cause: "{} belonged to NVIDIA's samples until CUDA 5.0.",
@@ -41,7 +52,7 @@ pub const MISSING_CUDA_HEADER: Rule = Rule {
             )],
         },
     ],
-    patterns: &[NO_HEADER, NO_INCLUDE_FOLDER],
+    patterns: &[NO_HEADER, NO_INCLUDE_FOLDER, UNSET_IN_CMAKE],
     judge,
     ..Rule::BLANK
 };
@@ -87,7 +98,12 @@ fn judge(clues: &Clues) -> Vec<Finding> {
     let findings = by_part
         .into_iter()
         .filter_map(|(_, hits)| missing(clues, hits));
-    Vec::from_iter(findings)
+    let unset = grouped(clues.hits(UNSET_IN_CMAKE), |hit| hit.group(1));
+    let unset = unset.into_iter().filter_map(|(name, hits)| {
+        let (cause, fixes) = not_installed(clues, Component::named(name)?);
+        MISSING_CUDA_HEADER.finding(true, evidence(hits), cause, fixes)
+    });
+    Vec::from_iter(findings.chain(unset))
 }
 
 pub fn not_installed(clues: &Clues, part: &Component) -> Explanation {
