@@ -26,7 +26,7 @@ const TERMS: &[(&str, &str)] = &[
     ("foreign", r"amd\w*gpu|amd|gfx\w+|rocm\w*|hip|hipcc|opencl|vulkan|webgpu|metal|sycl|xpu"),
     ("sm", r"sm[_ -]?\d\d?(?:\d|\.\d|\.x)?[afx]?|compute_\d{2,3}[af]?|pascal|volta|turing|ampere|ada lovelace|hopper|blackwell"),
     ("arch", concat!(
-        r"(?:(?:cuda|gpu|device) )*compute[ -]cap(?:abilit(?:y|ies))?|(?:(?:cuda|gpu|device) )+(?:capabilit(?:y|ies)|arch(?:s|itectures?)?)",
+        r"(?:(?:cuda|gpu|device) )*compute[ -]cap(?:abilit(?:y|ies))?|(?:nvidia )?(?:(?:cuda|gpu|device) )+(?:capabilit(?:y|ies)|arch(?:s|itectures?)?)",
         r"|(?:-d)?\w*cuda_(?:arch|compute_cap)\w*",
     )),
     ("driver", r"lib(?:cuda|nvidia-ml)(?:\.so[.\d]*)?|(?:(?:nvidia|cuda|gpu) )+drivers?(?: (?:shared )?library| api)?"),
@@ -36,10 +36,10 @@ const TERMS: &[(&str, &str)] = &[
     ("part=", concat!(
         r"(?:find|lib)?(cudnn|nccl|tensorrt|optix|nvshmem|cutensor|cusparselt|cutlass|thrust|cub|cccl|cupti|nvtx|nvrtc|nvml|nvjpeg|nvjitlink|cublas|cufft|curand|cusparse|cusolver)",
         r"(?:lt|3|_(?:version|root|dir|home|path|include|library)\w*)?(?:(?:_\w+)?\.h|\.cmake)?",
-        r"(?: (?:library|libraries|header files?|headers?|includes?|directory|installation|sdk|core|runtime|submodule))*",
+        r"(?: (?:shared|library|libraries|header files?|headers?|includes?|directory|installation|sdk|core|runtime|submodule))*",
     )),
     ("toolkit", concat!(
-        r"(?:cuda[ -]?toolkit|cuda (?:compiler|sdk|install(?:ation)?|packages|path|root|home|toolset|nvcc)|nvcc|ptxas|cuda(?:_?toolkit)?_(?:home|path|root|root_dir))",
+        r"(?:cuda[ -]?toolkit|cuda (?:compiler|sdk|install(?:ation)?|packages|libraries|path|root|home|toolset|nvcc)|nvcc|ptxas|cuda(?:_?toolkit)?_(?:home|path|root|root_dir))",
         r"(?: (?:compiler|installation|executable|binary|command|path|root|directory|nvcc|env(?:ironment)?|var(?:iable)?))*",
     )),
     ("cuda", r"cuda(?:_version)?"),
@@ -63,7 +63,7 @@ const TERMS: &[(&str, &str)] = &[
     )),
     ("refused", r"(?:not|no longer) (?:yet |currently )?(?:supported|recognized)|unsupported|unknown|unrecognized"),
     ("no", r"no(?: supported| valid| usable| working| compatible| suitable| available| visible)?"),
-    ("present", r"found|detected|available|specified|installed|enabled|visible"),
+    ("present", r"(?:currently )?(?:found|detected|available|specified|installed|enabled|visible)"),
     ("needs", concat!(
         r"(?:needs? to|must) be (?:built|compiled) with|must (?:have|use|target)|please use|(?:upgrade|update) to|requires?",
         r"|only (?:be )?(?:supported|available|implemented|enabled|built|compiled|used|works?|runs?) (?:on|with|for|in|by)|(?:supported|available|enabled|works) only (?:on|with|for|in)",

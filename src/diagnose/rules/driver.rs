@@ -119,15 +119,26 @@ pub const MISSING_DRIVER_LIBRARY: Rule = Rule {
         NO_SHARED_LIBRARY,
         NO_CMAKE_TARGET,
     ],
-    cases: &[Case {
-        pattern: PARTLY_INSTALLED,
-        is_certain: false,
-        cause: "libcuda is there, but another part of the same driver is not.",
-        advice: &[(
-            "reinstall the driver, and remove what an earlier one left behind",
-            "",
-        )],
-    }],
+    cases: &[
+        Case {
+            pattern: r"(libcuda|libnvidia-ml)\.so[.\d]*: (?:file too short|invalid ELF header)",
+            is_certain: false,
+            cause: "{} is an empty file. An image gets those when it is saved from a container that had the GPU.",
+            advice: &[(
+                "delete the driver's empty files from the image, and start it with `--gpus all`",
+                "",
+            )],
+        },
+        Case {
+            pattern: PARTLY_INSTALLED,
+            is_certain: false,
+            cause: "libcuda is there, but another part of the same driver is not.",
+            advice: &[(
+                "reinstall the driver, and remove what an earlier one left behind",
+                "",
+            )],
+        },
+    ],
     judge: |clues| Vec::from_iter(missing_library(clues).filter(|_| !clues.has(PARTLY_INSTALLED))),
     ..Rule::BLANK
 };

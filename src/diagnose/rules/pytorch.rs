@@ -62,7 +62,7 @@ pub const BUILT_FOR_OTHER_PYTORCH: Rule = Rule {
             )],
         },
         Case {
-            pattern: r"RuntimeError: (?:\w+ is )?[Nn]ot compiled with (?:GPU|CUDA) support",
+            pattern: r"RuntimeError: (?:\w+ is )?[Nn]ot compiled with (?:GPU|CUDA) support|Could not run (?:torch[a-z_]+|_C\w*)::\w+ with arguments from the CUDA backend|implementation for device cuda:\d+ not found",
             is_certain: false,
             cause: "its set-up found no CUDA when it was built, and left out the GPU code.",
             advice: &[(
