@@ -358,3 +358,11 @@ fn an_option_that_nvcc_passes_on() {
         );
     }
 }
+
+#[test]
+fn a_function_that_both_standard_libraries_have() {
+    let source = "#include <memory>\n#include <thrust/pair.h>\nusing Pair = thrust::pair<int, int>;\n\
+                  std::shared_ptr<Pair> f() { return std::make_unique<Pair>(); }\n";
+    let mend = ["make_unique", "make_shared"];
+    cured_by_edit(&Bench::new("12.9"), source, mend, "clash-with-cuda-header");
+}

@@ -30,6 +30,15 @@ pub const CLASH_WITH_CUDA: Rule = Rule {
             )],
         },
         Case {
+            pattern: r"more than one instance of overloaded function std::_*(to_address) matches",
+            is_certain: false,
+            cause: "gcc's library calls its __{} without a namespace, and for a type of Thrust or libcu++ also finds theirs.",
+            advice: &[(
+                "where a unique_ptr of such a type becomes a shared_ptr, make the shared_ptr directly; or use another release of CUDA",
+                "",
+            )],
+        },
+        Case {
             pattern: r"error: (?:reference to )?cuda(?:::std::cuda)? is ambiguous",
             is_certain: false,
             cause: "a `using namespace` brings in a second namespace called cuda, beside the one that Thrust and CUB have used since CUDA 12.",
@@ -46,7 +55,27 @@ pub const CLASH_WITH_CUDA: Rule = Rule {
 
 fn in_toolkit(clues: &Clues) -> Option<Finding> {
     let error = clues.first_compile_error()?;
-    paths::toolkit_root(error.path).filter(|_| error.is_unparsed && error.is_of_nvcc)?;
+    paths::toolkit_root(error.path)?;
+    // Those in crt are about the compiler.
+    if error.hit.after.starts_with("#error") && !error.path.contains("/crt/") {
+        let cause = "this header of CUDA's refuses what was included or defined before it. A later release checks more.";
+        let advice = Advice::say(
+            "change the includes or the macros as its message says, or build with the CUDA that the project names",
+        );
+        return CLASH_WITH_CUDA.finding(
+            false,
+            evidence([error.hit]),
+            cause.to_owned(),
+            vec![advice],
+        );
+    }
+    // Any other name may be unknown through the program's own template arguments.
+    let unknown = error.hit.after.strip_prefix("identifier ");
+    let is_reserved = |name: &str| name.trim_start_matches('"').starts_with("__");
+    let is_broken = error.is_unparsed || unknown.is_some_and(is_reserved);
+    if !is_broken || !error.is_of_nvcc {
+        return None;
+    }
     let cause = "this header of CUDA's compiles by itself, so something before it breaks it: a macro, a namespace around it, or a second copy of CUB or Thrust.";
     let fixes = vec![
         Advice::say(

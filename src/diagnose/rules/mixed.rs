@@ -16,7 +16,7 @@ const OTHER_ABI: Pattern =
     r#"Input file ({path}) ABI version (\d+) is incompatible with target ABI version (\d+)"#;
 /// What older ones say to it. A damaged or 32-bit object gives the same words.
 const UNREADABLE_INPUT: Pattern = r#"nvlink (?:fatal|error) ?: (?:Input file ({path}) size does not match target -m64|Uncompress failed)"#;
-const OTHER_HEADERS: Pattern = r"CUDA compiler and CUDA toolkit headers are incompatible|version of CUB in your include path is not compatible|macro _*cudaLaunch (?:requires|passed) \d arguments?|error: _*args_arr was not declared|cudaDeviceSynchronizeDeprecationAvoidance is undefined|overloaded function _*nv_\w+_impl has C linkage";
+const OTHER_HEADERS: Pattern = r"CUDA compiler and CUDA toolkit headers are incompatible|mix and match of different versions of|version of CUB in your include path is not compatible|macro _*cudaLaunch (?:requires|passed) \d arguments?|error: _*args_arr was not declared|cudaDeviceSynchronizeDeprecationAvoidance is undefined|overloaded function _*nv_\w+_impl has C linkage";
 const NEWER_PTX: Pattern =
     r"\.ptx, line \d+; \w+ ?: Unsupported \.version ([\d.]+); current version is ([\d.]*\d)";
 
