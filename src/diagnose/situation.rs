@@ -14,6 +14,8 @@ const IDENTIFIED: Pattern = r"CUDA compiler identification is NVIDIA ({release})
 const ARCHITECTURE: Pattern = r"arch(?:=| )(?:compute|sm)_(\d+)";
 const NVCC_FOLDER: Pattern = r"HERE_*=(/{word})";
 const NVCC_PATH: Pattern = r"(/bin/)nvcc\b";
+/// nvcc finds its own headers from its own folder.
+const OWN_HEADER: Pattern = r"(/bin/)\.\./+(?:targets/|include/)";
 const SEARCHED_FOLDER: Pattern =
     r#"-(?:L|I|isystem[=\x20])['"]?(/[^\x20'"`]*(?:cuda|nvidia|targets)[^\x20'"`]*)"#;
 const HEADER_PATH: Pattern = r"(/include/)(?:crt/host_runtime|cuda/std/__cccl|cccl/cuda)";
@@ -54,6 +56,7 @@ pub fn patterns() -> impl Iterator<Item = Pattern> {
         ARCHITECTURE,
         NVCC_FOLDER,
         NVCC_PATH,
+        OWN_HEADER,
         SEARCHED_FOLDER,
         HEADER_PATH,
         CRT_HEADER,
@@ -130,14 +133,13 @@ impl Clues {
 
     /// The release of the build's nvcc, if CMake or the name of its folder tells it.
     pub fn release(&self) -> Option<Release> {
-        match self.hits(IDENTIFIED).last() {
-            Some(hit) => Release::parse(hit.group(1)),
-            None => {
-                let root = self.nvcc_root()?;
-                let number = root.file_name()?.to_str()?.strip_prefix("cuda-")?;
-                Release::parse(number).filter(|_| number.contains('.'))
-            }
+        if let Some(hit) = self.hits(IDENTIFIED).last() {
+            return Release::parse(hit.group(1));
         }
+        let of_header = || Some(paths::tidy(&self.hits(OWN_HEADER).last()?.path_before));
+        let root = self.nvcc_root().or_else(of_header)?;
+        let number = root.file_name()?.to_str()?.strip_prefix("cuda-")?;
+        Release::parse(number).filter(|_| number.contains('.'))
     }
 
     /// Of those that the log's commands compile for.

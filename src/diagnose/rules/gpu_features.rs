@@ -21,6 +21,7 @@ const NO_CODE_FOR_GPU: Pattern = r"no kernel image is available for execution|cu
 const PERHAPS_NO_CODE: Pattern = concat!(
     r"invalid device (?:function|symbol)|CUDA [Ee]rror: named symbol not found|invalid texture reference|CUDA [Ee]rror:? 209\b|has no device code compatible with CUDA arch",
     r"|(?:compiled|built) without support for (?:the current|this|your) GPU|compute capability mismatch",
+    r"|not (?:compiled|built) (?:with|for) (?:any|this|your) (?:CUDA|GPU) arch",
 );
 
 const NOT_FOR_THIS_GPU: Case = Case {

@@ -21,7 +21,12 @@ const PASSED_ON: Pattern = r"(?:unrecognized command[- ]line option|unknown argu
 const UNKNOWN_DIALECT: Pattern = r"[Vv]alue c\+\+(\d\d) is not defined for option std|requires the language dialect CUDA(\d\d)|compiler feature cuda_std_(\d\d) is not known";
 
 /// Valid code that fails up to some release, with the first that was seen to compile it.
-const NOT_YET_VALID: [(Pattern, Release, &str); 2] = [
+const NOT_YET_VALID: [(Pattern, Release, &str); 3] = [
+    (
+        r"A _*device_* variable cannot be marked constexpr",
+        Release::new(11, 8),
+        "constexpr variables on the device",
+    ),
     (
         r"call to consteval function std::source_location::current",
         Release::new(12, 2),
@@ -113,6 +118,7 @@ pub const TOOLKIT_TOO_OLD: Rule = Rule {
         NO_HEADER,
         NOT_YET_VALID[0].0,
         NOT_YET_VALID[1].0,
+        NOT_YET_VALID[2].0,
     ],
     judge: |clues| {
         // Too old a toolkit brings other errors too, whose rules yield to this one.
