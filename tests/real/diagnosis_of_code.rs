@@ -347,7 +347,6 @@ fn an_option_that_nvcc_passes_on() {
     let bench = bench_with("12.9", TINY);
     for option in [
         "-Xptxas -abi=no",
-        "-Xcudafe --unheard",
         "-Xcompiler -march=unheard",
         "-isystem /usr/include",
     ] {

@@ -77,12 +77,12 @@ pub const BAD_NVCC_OPTION: Rule = Rule {
         Case {
             pattern: concat!(
                 r"(?:ptxas|nvlink) (?:fatal|error) ?: (?:Unknown option ([\w-]+)|Invalid value {word} for option ([\w-]+))",
-                r"|Command-line error: invalid option: ([\w-]+)|nvrtc: error: unrecognized option ([\w-]+)",
+                r"|nvrtc: error: unrecognized option ([\w-]+)",
             ),
             is_certain: true,
             cause: "`{}` was passed on to a stage of the compiler, which in this release does not take it so.",
             advice: &[(
-                "take it out of the build's flags, where it may follow -Xptxas, -Xnvlink or -Xcudafe; or use the CUDA that the project names",
+                "take it out of the build's flags, where it may follow -Xptxas or -Xnvlink; or use the CUDA that the project names",
                 "",
             )],
         },

@@ -38,6 +38,7 @@ pub const WARNING_AS_ERROR: Rule = Rule {
         },
     ],
     patterns: &[OF_NVCC, OF_HOST, DEPRECATED_BY_CUDA],
+    only_with: Some(r"cuda|CUDA|nvcc|ptxas|\.cuh?\b|double4|long4"),
     yields_to: &[EVERY_RULE],
     judge: |clues| Vec::from_iter(of_nvcc(clues).or_else(|| of_host(clues))),
     ..Rule::BLANK
