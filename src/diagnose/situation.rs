@@ -11,7 +11,17 @@ pub const MENTIONS_CUDA: Pattern = r"cuda|CUDA|nvcc|nvlink|\.cu\b";
 pub const MENTIONS_NVCC: Pattern = r"nvcc|NVCC|cicc|ptxas|cudafe|\.cu\b|Building CUDA";
 
 const IDENTIFIED: Pattern = r"CUDA compiler identification is NVIDIA ({release})";
-const ARCHITECTURE: Pattern = r"arch(?:=| )(?:compute|sm)_(\d+)";
+/// In rising order, each with the first of its kind. Without a group, the search for one ends at its first match.
+const ARCHITECTURES: [(Pattern, u32); 8] = [
+    (r"(?:=compute|h=sm|h sm)_(?:[23]\d|5[02])", 50),
+    (r"(?:=compute|h=sm|h sm)_53", 53),
+    (r"(?:=compute|h=sm|h sm)_60", 60),
+    (r"(?:=compute|h=sm|h sm)_6[12]", 61),
+    (r"(?:=compute|h=sm|h sm)_7", 70),
+    (r"(?:=compute|h=sm|h sm)_8", 80),
+    (r"(?:=compute|h=sm|h sm)_9", 90),
+    (r"(?:=compute|h=sm|h sm)_1\d\d", 100),
+];
 const NVCC_FOLDER: Pattern = r"HERE_*=(/{word})";
 const NVCC_PATH: Pattern = r"(/bin/)nvcc\b";
 /// nvcc finds its own headers from its own folder.
@@ -53,7 +63,6 @@ pub fn patterns() -> impl Iterator<Item = Pattern> {
         MENTIONS_CUDA,
         MENTIONS_NVCC,
         IDENTIFIED,
-        ARCHITECTURE,
         NVCC_FOLDER,
         NVCC_PATH,
         OWN_HEADER,
@@ -63,7 +72,9 @@ pub fn patterns() -> impl Iterator<Item = Pattern> {
         NAMES_COMPILER,
         PYTHON_ENVIRONMENT,
     ];
-    own.into_iter().chain(BUILDERS.map(|(_, pattern)| pattern))
+    own.into_iter()
+        .chain(ARCHITECTURES.map(|(pattern, _)| pattern))
+        .chain(BUILDERS.map(|(_, pattern)| pattern))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -144,8 +155,12 @@ impl Clues {
 
     /// Of those that the log's commands compile for.
     pub fn least_architecture(&self) -> Option<u32> {
-        let hits = self.hits(ARCHITECTURE).iter();
-        hits.filter_map(|hit| hit.group(1).parse().ok()).min()
+        self.first_seen(&ARCHITECTURES)
+    }
+
+    pub fn first_seen<T: Copy>(&self, table: &[(Pattern, T)]) -> Option<T> {
+        let seen = table.iter().find(|(pattern, _)| self.has(pattern));
+        seen.map(|(_, value)| *value)
     }
 
     /// The roots of the toolkits whose headers and libraries it shows.

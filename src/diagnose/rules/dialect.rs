@@ -33,7 +33,12 @@ const SYNTAX: [(Pattern, u32); 3] = [
         20,
     ),
 ];
-const ASKED: Pattern = r"-std(?:=| )(?:c|gnu)\+\+(\d\d)";
+const ASKED: [(Pattern, u32); 4] = [
+    (r"std=(?:c|gnu)\+\+11", 11),
+    (r"std=(?:c|gnu)\+\+14", 14),
+    (r"std=(?:c|gnu)\+\+17", 17),
+    (r"std=(?:c|gnu)\+\+2", 20),
+];
 
 pub const OLD_DIALECT: Rule = Rule {
     id: "cxx-dialect-too-old",
@@ -44,7 +49,10 @@ pub const OLD_DIALECT: Rule = Rule {
         SYNTAX[0].0,
         SYNTAX[1].0,
         SYNTAX[2].0,
-        ASKED,
+        ASKED[0].0,
+        ASKED[1].0,
+        ASKED[2].0,
+        ASKED[3].0,
     ],
     yields_to: &[
         "host-compiler-too-old",
@@ -77,7 +85,7 @@ fn judge(clues: &Clues) -> Option<Finding> {
         needs.extend(hits.map(|hit| (hit, dialect)));
     }
     // In a dialect that has them, those errors have another cause.
-    let least = clues.hits(ASKED).iter().filter_map(number).min();
+    let least = clues.first_seen(&ASKED);
     needs.retain(|(_, dialect)| least.is_none_or(|least| least < *dialect));
     let stated = clues.hits(STATED).iter();
     needs.extend(stated.filter_map(|hit| Some((hit, number(hit)?))));

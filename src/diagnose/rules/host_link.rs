@@ -31,10 +31,10 @@ pub const LINK_TIME_OPTIMISATION: Rule = Rule {
 
 /// What libstdc++ has only from gcc 11 on, or under a version.
 const OF_LATER_GCC: Pattern = concat!(
-    r"undefined reference to (std::__throw_bad_array_new_length|std::__glibcxx_assert_fail|std::ios_base_library_init",
-    r"|_*cxa_call_terminate|std::__exception_ptr::exception_ptr::_M_release|[^@;]{1,200}@+(?:GLIBCXX|CXXABI)_)",
+    r"(std::(?:__throw_bad_array_new_length|__glibcxx_assert_fail|__exception_ptr::exception_ptr::_M_release)|cxa_call_terminate)",
+    r"|@((?:GLIBCXX|CXXABI)_[\d.]*\d)",
 );
-const LINKED_AS_CUDA: Pattern = r"Linking CUDA|\.cudafe1\.cpp|nvcc (?:[^\x20]+ ){0,12}?-l\w";
+const LINKED_AS_CUDA: Pattern = r"Linking CUDA|\.cudafe1\.cpp";
 /// conda's linker does not look at the system's C library, on which the system's CUDA depends.
 /// DeepSpeed tries libcufile in this way, and does without it.
 const WITHOUT_SYSTEM_LIBC: Pattern = concat!(
@@ -61,11 +61,12 @@ pub const MIXED_HOST_LIBRARIES: Rule = Rule {
 };
 
 fn of_later_gcc(clues: &Clues) -> Option<Finding> {
-    let hits = clues.hits(OF_LATER_GCC).iter();
-    let hits = Vec::from_iter(hits.filter(|_| clues.has(LINKED_AS_CUDA)));
-    let names = hits
-        .iter()
-        .filter_map(|hit| hit.group(1).split(['(', '@']).next());
+    let mut hits = clues.all(&[OF_LATER_GCC]);
+    hits.retain(|hit| {
+        let is_of_cuda = clues.has(LINKED_AS_CUDA) || hit.before.contains("nvcc ");
+        is_of_cuda && hit.before.contains("undefined reference")
+    });
+    let names = hits.iter().map(|hit| hit.filled(1));
     let cause = format!(
         "{} is in the standard library of a later gcc than the one that links. nvcc often has an older gcc than the rest of the build.",
         listed(names)
