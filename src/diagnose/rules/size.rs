@@ -13,24 +13,35 @@ const IN_ARRAYS: Pattern =
     r"defined in (?:COMMON|\.bss|\.data|\.lbss)|against \.bss|reference to \w+ defined in";
 const SHARED: Pattern = r"-shared\b|Linking \w+ shared|cuda\.so";
 const OUT_OF_REACH: Pattern = r"relocation (?:truncated to fit: R_X86_64_(?:32S?|PC32)\b(?: against (\.debug)?)?|R_X86_64_(?:32S?|PC32) (?:against [^:]*? )?out of range|overflow: reference to)";
+/// The table of offsets lies before the arrays, and after the device code.
+const TABLE_OUT_OF_REACH: Pattern = r"relocation truncated to fit: R_X86_64_(?:REX_)?GOTPCREL|failed to convert GOTPCREL relocation";
 
 /// The default code model reaches data through 32-bit offsets.
 pub const STATIC_DATA_TOO_LARGE: Rule = Rule {
     id: "static-data-too-large",
     title: "the program's data or device code outgrows 2 GiB",
-    patterns: &[OUT_OF_REACH, DEVICE_CODE, CUDA_LIBRARY, IN_ARRAYS, SHARED],
+    patterns: &[
+        OUT_OF_REACH,
+        TABLE_OUT_OF_REACH,
+        DEVICE_CODE,
+        CUDA_LIBRARY,
+        IN_ARRAYS,
+        SHARED,
+    ],
     judge: |clues| Vec::from_iter(too_large(clues)),
     ..Rule::BLANK
 };
 
 fn too_large(clues: &Clues) -> Option<Finding> {
-    let hits: Vec<_> = clues
+    let mut hits: Vec<_> = clues
         .hits(OUT_OF_REACH)
         .iter()
         .filter(|hit| hit.group(1).is_empty())
         .collect();
     let is_library = clues.has(CUDA_LIBRARY) && clues.has(SHARED) && !clues.has(IN_ARRAYS);
-    if clues.has(DEVICE_CODE) || is_library {
+    let is_past_table = clues.has(TABLE_OUT_OF_REACH) && clues.has(MENTIONS_CUDA);
+    if clues.has(DEVICE_CODE) || is_library || is_past_table {
+        hits.extend(clues.hits(TABLE_OUT_OF_REACH));
         let cause = "the device code is built for too many GPU architectures, and outgrows the 2 GiB that the linker can span.";
         let fixes = vec![
             Advice::run(
