@@ -9,7 +9,7 @@ pub const HOST_CODE_ON_DEVICE: Rule = Rule {
     cases: &[Case {
         pattern: concat!(
             r"error(?: #[\w-]+)?: (?:calling a _*host_* function ?\( ?([\w:]+)[^;]{0,400}? from a _*(?:global|device|host_* _*device)_* function",
-            r"|identifier ([\w:]+) is undefined in device code)",
+            r"|identifier ([\w:]+)(?:<[^;]{0,300}?)? is undefined in device code)",
         ),
         is_certain: false,
         cause: "code for the GPU uses {}, which this nvcc has only for the host.",
