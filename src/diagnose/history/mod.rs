@@ -92,7 +92,8 @@ const OLD_CUSPARSE: &str = "csrmv csrmv_mp csrmm csrmm2 csr2csc csrgeam csrgeamN
 
 /// How the names end that have been there from the start.
 const BASIC: &str = "Handle_t Handle Status_t Result cudaStream_t cudaEvent_t cudaError_t cudaError DeviceProp Success _SUCCESS \
-    Create Destroy Malloc Free Memcpy Memset etDevice DeviceCount Synchronize LastError ErrorString ToDevice ToHost _OP_N _OP_T";
+    Create Destroy Malloc Free Memcpy Memset etDevice DeviceCount Synchronize LastError ErrorString ToDevice ToHost _OP_N _OP_T \
+    CUresult CUdevice CUdeviceptr CUcontext CUstream CUmodule CUfunction cuInit DeviceGet MemAlloc cuLaunchKernel Complex";
 
 fn removed_earlier(name: &str) -> Option<Release> {
     let function = name.strip_prefix("cusparse").and_then(|rest| rest.get(1..));
