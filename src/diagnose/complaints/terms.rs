@@ -19,7 +19,7 @@ const TERMS: &[(&str, &str)] = &[
 
     ("without", concat!(
         r"(?:(?:not|\w+n t|never) (?:been )?(?:compiled|built) (?:with|for)|(?:compiled|built) without) (?:any )?(?:nvidia )?(?:cuda|gpu)",
-        r"|(?:cuda|gpu)(?: support| backend| tree learner) (?:is |was )?not (?:enabled|compiled|built)|cannot use gpu in cpu-only",
+        r"|(?:cuda|gpu)(?: support| backend| tree learner) (?:is |was )?not (?:enabled|compiled|built|configured)|cannot use gpu in cpu-only",
         r"|(?:installation|build) (?:does not|doesn t) support cuda",
     )),
 

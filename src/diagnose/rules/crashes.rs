@@ -10,7 +10,7 @@ pub const NVCC_CRASHED: Rule = Rule {
             r"nvcc error ?: (?:[^\x20]*/)?(?:cicc|ptxas|cudafe\+\+|nvlink|fatbinary) died due to signal (?:6|11)\b",
             r"|internal error: assertion failed[^;]{0,200}?/(?:edg|EDG)|Internal Compiler Error \(codegen\)",
             r"|\.(?:cuh?|hpp)\(\d+\) Error: unsupported operation|Segmentation fault (?:\(core dumped\) )?(?:error: command [^\x20]*nvcc failed|make[\[\]\d]*: \*\*\* \[[^\]]*\.cu\.o\])",
-            r"|nvcc error ?: (?:[^\x20]*/)?(?:cicc|cudafe\+\+) died with status",
+            r"|nvcc error ?: (?:[^\x20]*/)?(?:cicc|cudafe\+\+) died with status|\.cu\.o\] (?:Error 139|Segmentation fault)",
             r"|ptxas fatal ?: (?:\(C\d+\) )?Internal compiler error",
         ),
         is_certain: false,

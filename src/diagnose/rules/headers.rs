@@ -15,8 +15,8 @@ const NO_INCLUDE_FOLDER: Pattern = concat!(
     r"|Could not find any ((?:cu|nccl)\w*\.h) matching version|Unable to find (cuda_runtime\.h) in|missing input file [^\x20]*/(cuda\w*\.h)",
     "{in context}",
 );
-/// What CMake lists as NOTFOUND. Those for the toolkit's own libraries start with `CUDA_`.
-const UNSET_IN_CMAKE: Pattern = r"(CUDNN|NCCL|TENSORRT|TensorRT|OptiX|OPTIX|CUTLASS)_\w+ (?:\(ADVANCED\) )?(?:linked by target|used as include directory)";
+/// What CMake lists as NOTFOUND, or lacks a function of. The variables for the toolkit's own libraries start with `CUDA_`.
+const UNSET_IN_CMAKE: Pattern = r"(CUDNN|NCCL|TENSORRT|TensorRT|OptiX|OPTIX|CUTLASS)_\w+ (?:\(ADVANCED\) )?(?:linked by target|used as include directory)|Unknown CMake command (thrust)_create_target";
 
 /// conda and pip install only the parts that are asked for, and g++ knows nothing of the toolkit.
 pub const MISSING_CUDA_HEADER: Rule = Rule {
@@ -98,7 +98,7 @@ fn judge(clues: &Clues) -> Vec<Finding> {
     let findings = by_part
         .into_iter()
         .filter_map(|(_, hits)| missing(clues, hits));
-    let unset = grouped(clues.hits(UNSET_IN_CMAKE), |hit| hit.group(1));
+    let unset = grouped(clues.hits(UNSET_IN_CMAKE), |hit| hit.filled(1));
     let unset = unset.into_iter().filter_map(|(name, hits)| {
         let (cause, fixes) = not_installed(clues, Component::named(name)?);
         MISSING_CUDA_HEADER.finding(true, evidence(hits), cause, fixes)

@@ -2,7 +2,8 @@
 
 use super::components::Component;
 use super::{
-    Clues, Explanation, Rule, architecture, companions, driver, evidence, gpu_features, headers,
+    Case, Clues, EVERY_RULE, Explanation, Rule, architecture, companions, driver, evidence,
+    gpu_features, headers,
 };
 use super::{libraries, mixed, no_nvcc, too_new, too_old, unusable_gpu};
 use crate::diagnose::complaints::{Complaint, Fault};
@@ -11,6 +12,20 @@ use crate::model::{Advice, Finding, Release};
 pub const BUILT_WITHOUT_CUDA: Rule = Rule {
     id: "built-without-cuda",
     title: "the program was built without its GPU code",
+    cases: &[Case {
+        pattern: r"No module named ((?:\w+\.)*\w+_cuda(?:_\w+)?)\b",
+        is_certain: false,
+        cause: "{} is a package's compiled CUDA part. It was not built for this Python, or its build found no CUDA and left it out.",
+        advice: &[
+            ("see that nvcc works", "cuda-hdrfix doctor"),
+            (
+                "then build the package again, in this environment",
+                "pip install --force-reinstall --no-deps --no-cache-dir --no-build-isolation PACKAGE",
+            ),
+        ],
+    }],
+    // A package that then tries to compile it shows the better cause.
+    yields_to: &[EVERY_RULE],
     ..Rule::BLANK
 };
 
