@@ -49,7 +49,7 @@ impl Clues {
     /// Each with its likeliest cause among those that the log leaves open.
     pub fn unknown_built_ins(&self) -> impl Iterator<Item = (&Hit, Lack)> {
         let hits = self.hits(UNKNOWN_BUILT_IN).iter();
-        hits.filter(|_| self.has(MENTIONS_CUDA))
+        hits.filter(|hit| self.has(MENTIONS_CUDA) && !hit.after.starts_with(" in device"))
             .filter_map(|hit| Some((hit, self.lack(hit)?)))
     }
 
@@ -75,7 +75,9 @@ impl Clues {
             );
         }
         let gpu = fact(TABLE, name, '^').and_then(|number| number.parse().ok());
-        let gpu = gpu.or_else(|| looked_up(&GATED_EARLIER, name));
+        let gpu = gpu.or(known
+            .filter(is_missing)
+            .and(looked_up(&GATED_EARLIER, name)));
         let gpu = gpu.filter(|gpu| self.least_architecture().is_none_or(|least| least < *gpu));
         let [likelier, other] = match (self.least_architecture(), self.release()) {
             (Some(_), None) => [gpu.map(Lack::Gpu), release],
