@@ -8,6 +8,7 @@ mod companions;
 mod components;
 mod cpu_pytorch;
 mod crashes;
+mod declared_in;
 mod device_code;
 mod dialect;
 mod driver;
