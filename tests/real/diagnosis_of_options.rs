@@ -1,0 +1,128 @@
+//! Failures that come from the options of a compile or a link. Each is provoked with real nvcc.
+
+use crate::provoking::*;
+use crate::*;
+
+#[test]
+fn options_that_the_code_needs() {
+    let bench = Bench::new("12.8");
+    for (source, build, id) in [
+        (
+            "void f() { [] __device__() {}; }",
+            "nvcc -c a.cu",
+            "bad-nvcc-option",
+        ),
+        (
+            "#include <optional>\nstd::optional<int> i;",
+            "nvcc -std=c++14 -c a.cu",
+            "cxx-dialect-too-old",
+        ),
+        (
+            "int i; int *f() { return &i; }",
+            "nvcc -Xcompiler=-fno-PIE -c a.cu -o a.cu.o; g++ -shared a.cu.o",
+            "cuda-object-without-pic",
+        ),
+    ] {
+        write(&bench.work.join("a.cu"), source);
+        let finding = explained(&bench, build, id);
+        let mut commands = finding["commands"].as_array().unwrap().iter();
+        let export =
+            commands.find_map(|command| command.as_str().filter(|text| text.starts_with("export")));
+        bench
+            .shell(&format!("{}; {build}", export.unwrap()))
+            .exits(0);
+    }
+}
+
+#[test]
+fn a_header_that_is_forced_on_the_host_compiler() {
+    let bench = bench_with("12.8", "__global__ void k() {}\n");
+    for compiler in ["g++-11", "g++", "clang++-14"] {
+        for header in ["cstdint", "vector", "stdio.h"] {
+            let nvcc = format!("nvcc -ccbin {compiler} -c a.cu");
+            let build = format!("{nvcc} -Xcompiler -include,{header}");
+            let finding = explained(&bench, &build, "bad-nvcc-option");
+            let option = command(&finding, 0).replace("HEADER", header);
+            bench.shell(&format!("{nvcc} {option}")).exits(0);
+        }
+    }
+}
+
+#[test]
+fn code_of_a_later_dialect() {
+    let bench = Bench::new("12.4");
+    for (dialect, source) in [
+        (11, "constexpr int f(int a) { if (a) a++; return a; }"),
+        (14, "template <auto N> struct S {};"),
+        (
+            14,
+            "#include <type_traits>\nbool b = std::is_integral_v<int>;",
+        ),
+        (17, "template <class T> concept C = true;"),
+    ] {
+        write(&bench.work.join("a.cu"), source);
+        let build = format!("nvcc -std=c++{dialect} -ptx a.cu");
+        cured(&bench, "true", &build, "cxx-dialect-too-old");
+    }
+}
+
+#[test]
+fn a_warning_that_is_made_an_error() {
+    let bench = Bench::new("13.0");
+    for (options, source) in [
+        ("-Werror all-warnings", "void f() { int unused; }"),
+        ("-Xcompiler -Werror", "double4 deprecated;"),
+    ] {
+        write(&bench.work.join("a.cu"), source);
+        let build = format!("nvcc {options} -c a.cu");
+        cured(&bench, "true", &build, "warning-as-error");
+    }
+}
+
+#[test]
+fn two_cuda_files_with_link_time_optimisation() {
+    let source = |kernel, function| {
+        format!(
+            "__global__ void {kernel}() {{}}\nint {function}() {{ {kernel}<<<1, 1>>>(); return 0; }}\n"
+        )
+    };
+    let bench = bench_with("12.9", &source("j", "main"));
+    write(&bench.work.join("b.cu"), source("k", "launch"));
+    cured(
+        &bench,
+        "true",
+        "nvcc -Xcompiler -flto a.cu b.cu",
+        "cuda-object-with-lto",
+    );
+}
+
+#[test]
+fn a_library_of_a_later_gcc() {
+    let bench = bench_with("12.9", "void greet();\nint main() { greet(); }\n");
+    write(
+        &bench.work.join("greet.cpp"),
+        "#include <iostream>\nvoid greet() { std::cout << 1; }\n",
+    );
+    let later = cache("gcc").join("14/bin/x86_64-conda-linux-gnu-g++");
+    let library = format!("{} -shared -fPIC greet.cpp -o libgreet.so", later.display());
+    bench.shell(&library).exits(0);
+    let link = |compiler: &str| format!("set -x; nvcc -ccbin {compiler} a.cu -L. -lgreet");
+    explained(&bench, &link("g++-11"), "mixed-host-compilers");
+    bench.shell(&link(&later.display().to_string())).exits(0);
+}
+
+#[test]
+fn an_option_that_nvcc_passes_on() {
+    let bench = bench_with("12.9", TINY);
+    for option in [
+        "-Xptxas -abi=no",
+        "-Xcompiler -march=unheard",
+        "-isystem /usr/include",
+    ] {
+        explained(
+            &bench,
+            &format!("set -x; nvcc {option} -c a.cu"),
+            "bad-nvcc-option",
+        );
+    }
+}
