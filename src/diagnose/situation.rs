@@ -92,12 +92,12 @@ pub enum Builder {
 impl Clues {
     /// What gcc says of nvcc's output has no word of nvcc, so the command that is watched counts too.
     pub fn shows_nvcc(&self) -> bool {
-        let is_run = self
-            .machine
-            .build
-            .as_ref()
-            .is_some_and(|command| command.contains("nvcc"));
-        is_run || self.has(MENTIONS_NVCC)
+        self.watches_nvcc() || self.has(MENTIONS_NVCC)
+    }
+
+    pub fn watches_nvcc(&self) -> bool {
+        let command = self.machine.build.as_ref();
+        command.is_some_and(|command| command.contains("nvcc"))
     }
 
     pub fn builders(&self) -> Vec<Builder> {

@@ -106,7 +106,7 @@ fn a_library_of_a_later_gcc() {
     let later = cache("gcc").join("14/bin/x86_64-conda-linux-gnu-g++");
     let library = format!("{} -shared -fPIC greet.cpp -o libgreet.so", later.display());
     bench.shell(&library).exits(0);
-    let link = |compiler: &str| format!("set -x; nvcc -ccbin {compiler} a.cu -L. -lgreet");
+    let link = |compiler: &str| format!("nvcc -ccbin {compiler} a.cu -L. -lgreet");
     explained(&bench, &link("g++-11"), "mixed-host-compilers");
     bench.shell(&link(&later.display().to_string())).exits(0);
 }

@@ -63,7 +63,8 @@ pub const MIXED_HOST_LIBRARIES: Rule = Rule {
 fn of_later_gcc(clues: &Clues) -> Option<Finding> {
     let mut hits = clues.all(&[OF_LATER_GCC]);
     hits.retain(|hit| {
-        let is_of_cuda = clues.has(LINKED_AS_CUDA) || hit.before.contains("nvcc ");
+        let is_of_cuda =
+            clues.has(LINKED_AS_CUDA) || clues.watches_nvcc() || hit.before.contains("nvcc ");
         is_of_cuda && hit.before.contains("undefined reference")
     });
     let names = hits.iter().map(|hit| hit.filled(1));
