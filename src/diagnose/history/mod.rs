@@ -112,6 +112,12 @@ pub fn looked_up<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
         .map(|(_, value)| *value)
 }
 
+/// The value of the first row that has exactly `name` among its own, which are split by spaces.
+pub fn owner_of<T: Copy>(table: &[(T, &str)], name: &str) -> Option<T> {
+    let has_it = |(_, names): &&(T, &str)| names.split(' ').any(|own| own == name);
+    table.iter().find(has_it).map(|(value, _)| *value)
+}
+
 /// What a hit of `NOT_IN_NAMESPACE` misses, as in `cub::DeviceFor`.
 pub fn qualified_name(hit: &Hit) -> String {
     match hit.group(4) {

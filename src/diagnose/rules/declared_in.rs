@@ -83,8 +83,3 @@ pub const OF_THRUST: [(&str, &str); 29] = [
     ("fill", "fill fill_n"),
     ("for_each", "for_each for_each_n"),
 ];
-
-pub fn header_in(table: &[(&'static str, &str)], name: &str) -> Option<&'static str> {
-    let declares = |(_, names): &&(&str, &str)| names.split(' ').any(|own| own == name);
-    table.iter().find(declares).map(|(header, _)| *header)
-}

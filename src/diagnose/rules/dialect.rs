@@ -1,6 +1,7 @@
 //! CUDA files that are compiled as an earlier C++ than they are written in.
 
 use super::{Clues, Hit, Pattern, Rule, evidence};
+use crate::diagnose::history::owner_of;
 use crate::diagnose::remedies::append_flags;
 use crate::diagnose::situation::MENTIONS_NVCC;
 use crate::model::{Advice, Finding};
@@ -66,9 +67,7 @@ pub const OLD_DIALECT: Rule = Rule {
 };
 
 fn dialect_of(name: &str) -> Option<u32> {
-    let has_it = |(_, names): &&(u32, &str)| names.split(' ').any(|own| own == name);
-    let listed = NAMES.iter().find(has_it).map(|(dialect, _)| *dialect);
-    listed.or(name.ends_with("_v").then_some(17))
+    owner_of(&NAMES, name).or(name.ends_with("_v").then_some(17))
 }
 
 fn judge(clues: &Clues) -> Option<Finding> {

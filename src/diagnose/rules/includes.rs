@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::declared_in::{OF_CUDA, OF_GROUPS, OF_STANDARD, OF_THRUST, RUNTIME, header_in};
+use super::declared_in::{OF_CUDA, OF_GROUPS, OF_STANDARD, OF_THRUST, RUNTIME};
 use super::{Clues, Hit, Pattern, Rule, evidence, listed};
 use crate::diagnose::history::built_ins::{Lack, UNKNOWN_BUILT_IN};
-use crate::diagnose::history::{NOT_IN_NAMESPACE, UNKNOWN_NAME, qualified_name};
+use crate::diagnose::history::{NOT_IN_NAMESPACE, UNKNOWN_NAME, owner_of, qualified_name};
 use crate::diagnose::remedies::append_flags;
 use crate::diagnose::situation::{MENTIONS_CUDA, MENTIONS_NVCC};
 use crate::model::{Advice, Finding};
@@ -47,7 +47,7 @@ pub const MISSING_INCLUDE: Rule = Rule {
 };
 
 fn of_thrust(name: String) -> Option<(String, String)> {
-    let header = header_in(&OF_THRUST, name.strip_prefix("thrust::")?)?;
+    let header = owner_of(&OF_THRUST, name.strip_prefix("thrust::")?)?;
     Some((name, format!("thrust/{header}.h")))
 }
 
@@ -56,7 +56,7 @@ fn of_standard(hit: &Hit) -> Option<(String, String)> {
         "std" => (format!("std::{}", hit.filled(2)), hit.filled(2)),
         name => (name.to_owned(), name),
     };
-    Some((name, header_in(&OF_STANDARD, own)?.to_owned()))
+    Some((name, owner_of(&OF_STANDARD, own)?.to_owned()))
 }
 
 fn judge(clues: &Clues) -> Option<Finding> {
@@ -77,7 +77,7 @@ fn judge(clues: &Clues) -> Option<Finding> {
         .filter(|hit| !hit.after.starts_with(" in device"))
         .map(|hit| (hit, &OF_CUDA[..]));
     for (hit, table) in groups.chain(of_cuda) {
-        let (name, header) = (hit.filled(1), header_in(table, hit.filled(1)));
+        let (name, header) = (hit.filled(1), owner_of(table, hit.filled(1)));
         needs.extend(header.map(|header| (hit, (name.to_owned(), header.to_owned()))));
     }
     let vectors = clues

@@ -3,7 +3,7 @@
 use super::headers::NO_HEADER;
 use super::{Case, Clues, Hit, Pattern, Rule, advice_of, evidence, listed};
 use crate::diagnose::history::built_ins::{Lack, UNKNOWN_BUILT_IN};
-use crate::diagnose::history::looked_up;
+use crate::diagnose::history::{looked_up, owner_of};
 use crate::diagnose::remedies::fix;
 use crate::diagnose::situation::MENTIONS_NVCC;
 use crate::model::{Advice, Finding};
@@ -84,14 +84,14 @@ fn taken_for_cxx(clues: &Clues) -> Option<Finding> {
     NOT_COMPILED_BY_NVCC.finding(is_certain, evidence(hits), cause, advice_of(AS_CUDA))
 }
 
-/// By how they start, the standard headers with the first gcc that has them.
-const STANDARD_HEADERS: [(&str, u32); 6] = [
-    ("optional variant string_view any", 7),
-    ("filesystem charconv", 8),
-    ("execution memory_resource bit version", 9),
-    ("concepts compare ranges span numbers coroutine", 10),
-    ("barrier latch semaphore source_location", 11),
-    ("format", 13),
+/// Each gcc with the standard headers that it brought.
+const STANDARD_HEADERS: [(u32, &str); 6] = [
+    (7, "optional variant string_view any"),
+    (8, "filesystem charconv"),
+    (9, "execution memory_resource bit version"),
+    (10, "concepts compare ranges span numbers coroutine"),
+    (11, "barrier latch semaphore source_location"),
+    (13, "format"),
 ];
 const TOO_OLD: Pattern = concat!(
     r"The -std=c\+\+(\d\d) flag is not supported with the configured host compiler",
@@ -110,14 +110,7 @@ pub const HOST_COMPILER_TOO_OLD: Rule = Rule {
 };
 
 fn too_old(clues: &Clues) -> Option<Finding> {
-    let first_gcc = |hit: &Hit| {
-        let is_listed =
-            |(names, _): &&(&str, u32)| names.split(' ').any(|name| name == hit.group(1));
-        STANDARD_HEADERS
-            .iter()
-            .find(is_listed)
-            .map(|(_, major)| *major)
-    };
+    let first_gcc = |hit: &Hit| owner_of(&STANDARD_HEADERS, hit.group(1));
     let by_header = clues
         .hits(NO_HEADER)
         .iter()
