@@ -158,6 +158,17 @@ impl Clues {
         self.first_seen(&ARCHITECTURES)
     }
 
+    /// Unless the log shows that its nvcc is of that release or a later one.
+    pub fn may_be_before(&self, release: Release) -> bool {
+        self.release().is_none_or(|own| own < release)
+    }
+
+    /// The same for the architectures that it compiles for.
+    pub fn may_target_before(&self, architecture: u32) -> bool {
+        self.least_architecture()
+            .is_none_or(|least| least < architecture)
+    }
+
     pub fn first_seen<T: Copy>(&self, table: &[(Pattern, T)]) -> Option<T> {
         let seen = table.iter().find(|(pattern, _)| self.has(pattern));
         seen.map(|(_, value)| *value)

@@ -55,11 +55,12 @@ impl Clues {
 
     fn lack(&self, hit: &Hit) -> Option<Lack> {
         let name = hit.filled(1);
-        let added = release_in(TABLE, name, '+').or_else(|| looked_up(&ADDED_EARLIER, name));
-        let known = release_in(TABLE, name, '<');
-        release_in(TABLE, name, '+').or(known)?;
+        let [added, known] = ['+', '<'].map(|sign| release_in(TABLE, name, sign));
+        added.or(known)?;
+        let is_missing = |release: &Release| self.may_be_before(*release);
+        let added = added.or_else(|| looked_up(&ADDED_EARLIER, name));
+        let (added, known) = (added.filter(is_missing), known.filter(is_missing));
         let header = fact(TABLE, name, '@');
-        let is_missing = |own: &Release| self.release().is_none_or(|release| release < *own);
         let is_its_type = |other: &Hit| {
             TYPES.split(' ').any(|own| own == other.filled(1))
                 && fact(TABLE, other.filled(1), '@') == header
@@ -67,7 +68,7 @@ impl Clues {
         if self.hits(UNKNOWN_BUILT_IN).iter().any(is_its_type) {
             return header.map(Lack::Header);
         }
-        let release = added.filter(is_missing).map(Lack::Release);
+        let release = added.map(Lack::Release);
         if hit.group(1).is_empty() {
             // Of what has a header, the host has a part.
             return Some(
@@ -75,15 +76,14 @@ impl Clues {
             );
         }
         let gpu = fact(TABLE, name, '^').and_then(|number| number.parse().ok());
-        let gpu = gpu.or(known
-            .filter(is_missing)
-            .and(looked_up(&GATED_EARLIER, name)));
-        let gpu = gpu.filter(|gpu| self.least_architecture().is_none_or(|least| least < *gpu));
+        let gpu = gpu.or(known.and(looked_up(&GATED_EARLIER, name)));
+        let gpu = gpu
+            .filter(|gpu| self.may_target_before(*gpu))
+            .map(Lack::Gpu);
         let [likelier, other] = match (self.least_architecture(), self.release()) {
-            (Some(_), None) => [gpu.map(Lack::Gpu), release],
-            _ => [release, gpu.map(Lack::Gpu)],
+            (Some(_), None) => [gpu, release],
+            _ => [release, gpu],
         };
-        (likelier.or(other).or(header.map(Lack::Header)))
-            .or(known.filter(is_missing).map(Lack::Release))
+        (likelier.or(other).or(header.map(Lack::Header))).or(known.map(Lack::Release))
     }
 }

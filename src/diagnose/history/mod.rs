@@ -191,7 +191,7 @@ impl Clues {
     /// For a name that is older than the table: the first release that is known to have it.
     pub fn release_known_to_have(&self, name: &str) -> Option<Release> {
         let known = measured(name, '<')?;
-        (!self.lacks_basic_name() && self.release().is_none_or(|own| own < known)).then_some(known)
+        (!self.lacks_basic_name() && self.may_be_before(known)).then_some(known)
     }
 
     pub fn release_that_removed(&self, name: &str) -> Option<Release> {

@@ -62,10 +62,7 @@ fn judge(clues: &Clues) -> Option<Finding> {
     let mut needs: Vec<(&Hit, u32)> = clues.hits(STATED).iter().filter_map(stated).collect();
     for (pattern, number) in LEFT_OUT {
         // With a late enough GPU, the same words mean a mistake in the code.
-        if clues
-            .least_architecture()
-            .is_none_or(|least| least < number)
-        {
+        if clues.may_target_before(number) {
             needs.extend(clues.hits(pattern).iter().map(|hit| (hit, number)));
         }
     }

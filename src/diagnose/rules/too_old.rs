@@ -201,7 +201,7 @@ fn judge(clues: &Clues) -> Option<Finding> {
         needs.push((call.hit, call.release, what));
     }
     for (pattern, release, what) in NOT_YET_VALID {
-        if clues.release().is_none_or(|own| own < release) {
+        if clues.may_be_before(release) {
             let hits = clues.hits(pattern).iter();
             needs.extend(hits.map(|hit| (hit, release, what.to_owned())));
         }
