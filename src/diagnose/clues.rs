@@ -60,6 +60,11 @@ impl Hit {
         [".cu ", ".cu.o"].iter().any(|end| nearby.contains(end))
     }
 
+    /// For a name that is "undefined in device code": the host has it, so no header is missing.
+    pub fn is_known_to_host(&self) -> bool {
+        self.after.starts_with(" in device")
+    }
+
     pub fn ends_log(&self) -> bool {
         self.after.len() < NEARBY_BYTES
     }

@@ -49,7 +49,7 @@ impl Clues {
     /// Each with its likeliest cause among those that the log leaves open.
     pub fn unknown_built_ins(&self) -> impl Iterator<Item = (&Hit, Lack)> {
         let hits = self.hits(UNKNOWN_BUILT_IN).iter();
-        hits.filter(|hit| self.has(MENTIONS_CUDA) && !hit.after.starts_with(" in device"))
+        hits.filter(|hit| self.has(MENTIONS_CUDA) && !hit.is_known_to_host())
             .filter_map(|hit| Some((hit, self.lack(hit)?)))
     }
 

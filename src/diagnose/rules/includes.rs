@@ -74,7 +74,7 @@ fn judge(clues: &Clues) -> Option<Finding> {
     let of_cuda = clues
         .hits(UNKNOWN_NAME)
         .iter()
-        .filter(|hit| !hit.after.starts_with(" in device"))
+        .filter(|hit| !hit.is_known_to_host())
         .map(|hit| (hit, &OF_CUDA[..]));
     for (hit, table) in groups.chain(of_cuda) {
         let (name, header) = (hit.filled(1), owner_of(table, hit.filled(1)));
