@@ -15,7 +15,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
-use regex_automata::{Anchored, Input, meta};
+use regex_automata::{Anchored, Input, meta, util::pool::Pool};
 use regex_syntax::hir::{Hir, literal::Extractor};
 
 /// The longest message that is sure to be seen whole.
@@ -41,7 +41,12 @@ pub struct Searcher {
     /// Sorted, and each once.
     pub(super) patterns: Vec<Pattern>,
     parsed: Vec<Parsed>,
+    /// Taken once for a whole search. A regex's own is taken for each try, under a lock.
+    caches: Pool<Caches>,
 }
+
+/// For each pattern.
+type Caches = Vec<Option<Box<meta::Cache>>>;
 
 struct Parsed {
     syntax: Hir,
@@ -87,6 +92,7 @@ impl Searcher {
             owners,
             patterns,
             parsed,
+            caches: Pool::new(Vec::new),
         })
     }
 
@@ -101,6 +107,8 @@ impl Searcher {
         let mut resume_at: Vec<usize> = (0..self.patterns.len()).map(resume).collect();
         let span = starts.start..text.len().min(starts.end + OPENING_BYTES);
         let (mut matches, mut latest) = (Vec::new(), vec![None::<&[u8]>; self.patterns.len()]);
+        let mut caches = self.caches.get();
+        caches.resize(self.patterns.len(), None);
         for opening in self
             .openings
             .find_overlapping_iter(aho_corasick::Input::new(text).span(span))
@@ -111,7 +119,8 @@ impl Searcher {
                 && !latest[index]
                     .is_some_and(|latest| text[start.saturating_sub(1)..].starts_with(latest))
                 && let Some(regex) = self.regex(index)
-                && let Some(end) = regex.search_half(&at(text, start))
+                && let cache = caches[index].get_or_insert_with(|| regex.create_cache().into())
+                && let Some(end) = regex.search_half_with(cache, &at(text, start))
             {
                 // A linker says one thing many times. After a space, no path can tell those apart.
                 let with_sequel = text.get(start.saturating_sub(1)..end.offset() + SEQUEL_BYTES);
