@@ -8,7 +8,7 @@ use regex_automata::{Anchored, Input, meta, util::syntax};
 
 /// A word, a number, or a mark that has a meaning. Of a path, only the last part is kept.
 const WORD: &str =
-    r"(?:[\w.+~-]*/)*(-{0,2}\w+(?:[.-]\w+)*(?:\+\+)?|[<>]=?|\+|--|\B-\B|\*\*\*|[.!;:,])";
+    r"(?:[\w.+~-]*/)*(?:-{0,2}\w+(?:[.-]\w+)*(?:\+\+)?|[<>]=?|\+|--|\B-\B|\*\*\*|[.!;:,])";
 
 /// Each term with its words, in any case. The first row that fits counts, and a final `=` is
 /// followed by the row's group.
@@ -142,23 +142,28 @@ pub struct Gist {
 impl Gist {
     pub fn of(original: &str) -> Option<Self> {
         let (mut words, mut gist) = (Self::default(), Self::default());
-        for found in WORDS.as_ref()?.captures_iter(original) {
-            let word = found.get_group(1)?;
-            let is_own_name = is_own_name(&original[..word.start], &original[word]);
-            let text = if is_own_name { "_" } else { &original[word] };
-            words.push(text, word.start, word.start);
+        for found in WORDS.as_ref()?.find_iter(original) {
+            let word = original[found.range()].rsplit('/').next()?;
+            let start = found.end() - word.len();
+            let is_own_name = is_own_name(&original[..start], word);
+            words.push(if is_own_name { "_" } else { word }, start, start);
         }
         let (lexer, mut start) = (LEXER.as_ref()?, 0);
-        let mut found = lexer.create_captures();
+        let mut groups = lexer.create_captures();
         while start < words.text.len() {
             let rest = Input::new(&words.text).range(start..);
-            lexer.search_captures(&rest.anchored(Anchored::Yes), &mut found);
-            let (row, value) = (found.get_match()?, found.iter().skip(1).flatten().next());
-            let value = value.map_or("", |value| &words.text[value.range()]);
+            let rest = rest.anchored(Anchored::Yes);
+            let row = lexer.search(&rest)?;
             let is_after_mark = words.text[..start].trim_end().ends_with([',', ':', '-']);
             let term = match TERMS[row.pattern()].0 {
                 "noun" if is_after_mark => "_".to_owned(),
-                term => term.to_owned() + value,
+                // Finding a group is the slow part, and few rows have one.
+                term if term.ends_with('=') => {
+                    lexer.search_captures(&rest, &mut groups);
+                    let value = groups.iter().skip(1).flatten().next()?;
+                    term.to_owned() + &words.text[value.range()]
+                }
+                term => term.to_owned(),
             };
             let (first, last) = (words.origins[start], words.origins[row.end() - 1]);
             gist.push(term.trim_start_matches('='), first, last);
