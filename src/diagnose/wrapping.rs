@@ -47,7 +47,9 @@ pub fn width(lines: &[&[u8]], coverage: impl Fn(&[u8]) -> Coverage) -> Option<Wi
             .count()
     };
     let measures: [fn(&[u8]) -> usize; 2] = [<[u8]>::len, characters];
-    measures.into_iter().find_map(|measure| {
+    let are_same = lines.iter().all(|line| line.is_ascii());
+    let measures = if are_same { &measures[..1] } else { &measures };
+    measures.iter().find_map(|&measure| {
         let columns = lines.iter().map(|line| measure(line)).max()?;
         let width = Width { columns, measure };
         (WIDTHS.contains(&columns) && is_wrapped(lines, width, &coverage)).then_some(width)
