@@ -311,9 +311,15 @@ fn explain_large_logs(tool: &str, work: &Path) {
         )
     };
     let failing = |_| "main.cu:(.text+0x1c): undefined reference to `cudaMalloc'\n".to_owned();
-    let logs: [(_, &dyn Fn(usize) -> String, _); 2] = [
+    let warning = |index| {
+        format!(
+            "/src/file{index}.cu(8): warning #177-D: variable \"status\" was declared but never referenced\n    cudaError_t status = cudaSuccess;\n                ^\n\n"
+        )
+    };
+    let logs: [(_, &dyn Fn(usize) -> String, _); 3] = [
         ("`explain`, 100 MB of compile commands", &compiling, 0),
         ("`explain`, 100 MB of link errors", &failing, 1),
+        ("`explain`, 100 MB of nvcc's warnings", &warning, 0),
     ];
     for (name, line, exit_code) in logs {
         let log: Vec<u8> = (0..)
