@@ -44,6 +44,21 @@ fn each_builder_without_an_nvcc() {
 }
 
 #[test]
+fn a_makefile_that_only_asks_for_nvccs_version() {
+    let bench = bench_with("12.8", TINY);
+    write(&bench.work.join("b.c"), "int main() { return count; }\n");
+    write(
+        &bench.work.join("Makefile"),
+        "VERSION := $(shell nvcc --version)\nb.o: b.c\n\tgcc -c b.c\n",
+    );
+    let ran = bench
+        .shell("PATH=${PATH#*:}; cuda-hdrfix explain --json -- make")
+        .exits(2)
+        .says("nvcc: No such file");
+    assert_eq!(ran.finding_ids(), [""; 0]);
+}
+
+#[test]
 fn a_makefile_whose_nvcc_variable_is_empty() {
     let bench = bench_with("12.8", TINY);
     write(

@@ -14,6 +14,7 @@ const CANNOT_START: Pattern = concat!(
     r"|command not found: nvcc|Command nvcc not found|Unknown command: nvcc",
     r"|No such file or directory: [^\x20]*nvcc\b|Permission denied: nvcc\b|execvp: nvcc:|command /[^\x20:]*:/[^\x20]*/bin/nvcc failed",
     r"|[Ff]ailed to (?:spawn|find tool\.?)(?: Is)? nvcc\b|nvcc failed\. Ensure that you have CUDA",
+    "{in context}",
 );
 const FAILED_TO_RUN: Pattern = r"(?:[Ff]ailed|[Uu]nable) to (?:execute|run) nvcc\b";
 /// From build systems, which then stop.
@@ -151,7 +152,9 @@ fn last_of_list(hit: &Hit) -> Option<&str> {
 }
 
 fn absent(clues: &Clues) -> Option<Finding> {
-    let mut hits = clues.all(&[CANNOT_START, GIVES_UP]);
+    let mut hits = clues.all(&[CANNOT_START]);
+    hits.retain(|hit| !clues.was_only_probed(hit));
+    hits.extend(clues.hits(GIVES_UP));
     // Build scripts also say so of an nvcc that ran and failed.
     if clues.first_compile_error().is_none() {
         hits.extend(clues.hits(FAILED_TO_RUN));
