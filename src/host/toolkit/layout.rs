@@ -129,13 +129,15 @@ fn marked(root: &Root, prefix: &Path, name: PathBuf) -> Option<(PathBuf, Entry)>
 }
 
 /// A wheel cannot hold links, so it has `lib/libcudart.so.13` but no `libcudart.so` and no `lib64`.
+/// Its libnvvm is in `lib` too, but nvlink looks only for `nvvm/lib64/libnvvm.so`.
 fn link_names(root: &Root, prefix: &Path, added: &Tree) -> Tree {
     let is_lacking =
         |name: &Path| added.contains_key(name) || root.resolve(&prefix.join(name)).is_err();
-    let library = Path::new("lib");
-    if !is_lacking(&library.join("libcudart.so"))
-        || root.matching(prefix, "lib/libcudart.so.*").is_empty()
-    {
+    let has = |pattern| !root.matching(prefix, pattern).is_empty();
+    let (library, of_nvvm) = (Path::new("lib"), Path::new("nvvm/lib64"));
+    let hides_runtime = is_lacking(&library.join("libcudart.so")) && has("lib/libcudart.so.*");
+    let hides_nvvm = is_lacking(of_nvvm) && has("lib/libnvvm.so.*") && has("nvvm/libdevice");
+    if !hides_runtime && !hides_nvvm {
         return Tree::new();
     }
     let libraries = ["lib/libcu*", "lib/libn*"]
@@ -151,6 +153,7 @@ fn link_names(root: &Root, prefix: &Path, added: &Tree) -> Tree {
     });
     names
         .chain([("lib64".into(), Entry::Link(library.into()))])
+        .chain(hides_nvvm.then(|| (of_nvvm.into(), Entry::Link("../lib".into()))))
         .filter(|(name, _)| is_lacking(name))
         .collect()
 }
