@@ -176,3 +176,31 @@ fn gcc_without_its_gxx() {
 fn debians_nvcc_without_a_gxx_that_it_looks_for() {
     needs_gxx_13(debian_with_its_own_cuda().path(), "nvcc -c a.cu");
 }
+
+const WITH_DEVICE_LTO: &str = "nvcc -arch=sm_80 -rdc=true -dlto a.cu";
+
+#[test]
+fn device_lto_with_pips_toolkit() {
+    for release in sampled(["13.0", "13.3", "13.5"], 2) {
+        let bench = bench_with(release, TINY);
+        bench.shell("cuda-hdrfix fix --into twin").exits(0);
+        bench.shell(&format!("twin/bin/{WITH_DEVICE_LTO}")).exits(0);
+        cured(&bench, "true", WITH_DEVICE_LTO, "missing-cuda-library");
+        bench.shell("cuda-hdrfix revert").exits(0);
+        assert!(!bench.cuda.join("nvvm/lib64").is_symlink());
+    }
+}
+
+#[test]
+fn device_lto_with_debians_toolkit() {
+    let root = debian_with_its_own_cuda();
+    link_tree(
+        &cache("cuda/12.4/nvvm/lib64"),
+        &root.path().join("usr/lib/x86_64-linux-gnu"),
+    );
+    write(&root.path().join("a.cu"), TINY);
+    let run = |commands: &str| inside(root.path(), commands);
+    run("cuda-hdrfix apply").exits(0);
+    let advice = first_advice(run, WITH_DEVICE_LTO, "missing-cuda-library");
+    run(&format!("{advice}; {WITH_DEVICE_LTO}")).exits(0);
+}

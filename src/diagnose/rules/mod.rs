@@ -27,7 +27,7 @@ mod kernels;
 mod language;
 mod later_gpu;
 mod left_out;
-mod libraries;
+pub mod libraries;
 mod memory;
 mod misread;
 pub mod mixed;
