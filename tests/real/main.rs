@@ -7,6 +7,7 @@ mod debian;
 mod diagnosis;
 mod diagnosis_of_code;
 mod diagnosis_of_gpus;
+mod diagnosis_of_links;
 mod diagnosis_of_options;
 mod diagnosis_of_packages;
 mod diagnosis_of_restrictions;

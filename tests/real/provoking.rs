@@ -104,3 +104,18 @@ pub fn online(bench: &Bench, commands: &str) -> Command {
         .current_dir(&bench.work);
     command
 }
+
+/// CUDA 12.8 on this machine's own glibc, with a program whose device code is in two files.
+pub fn two_files() -> Bench {
+    let bench = Bench::new("12.8");
+    bench.tool("2.43", "apply").exits(0);
+    write(
+        &bench.work.join("lib.cu"),
+        "__device__ int twice(int x) { return 2 * x; }\n",
+    );
+    write(
+        &bench.work.join("use.cu"),
+        "__device__ int twice(int);\n__global__ void k(int *x) { *x = twice(*x); }\nint main(int n, char **) { if (n > 9) k<<<1, 1>>>(0); }\n",
+    );
+    bench
+}

@@ -1,0 +1,88 @@
+//! Failures in linking device code. Each is provoked, and its advice followed.
+
+use crate::provoking::*;
+use crate::*;
+
+#[test]
+fn a_device_symbol_in_a_shared_library_or_without_dc() {
+    let bench = two_files();
+    let finding = explained(&bench, "nvcc use.cu lib.cu", "unresolved-device-symbol");
+    bench
+        .shell(&command(&finding, 0).replace("...", "use.cu lib.cu"))
+        .exits(0);
+    let nested = "__global__ void inner() {}\n__global__ void outer() { inner<<<1, 1>>>(); }\n";
+    write(&bench.work.join("nested.cu"), nested);
+    let finding = explained(&bench, "nvcc -c nested.cu", "unresolved-device-symbol");
+    bench
+        .shell(&command(&finding, 0).replace("...", "-c nested.cu"))
+        .exits(0);
+
+    let project = "cmake_minimum_required(VERSION 3.18)\nproject(k CUDA)\nset(CMAKE_CUDA_SEPARABLE_COMPILATION ON)\nadd_library(lib SHARED lib.cu)\nadd_executable(use use.cu)\ntarget_link_libraries(use lib)\n";
+    write(&bench.work.join("CMakeLists.txt"), project);
+    let build = "cmake -B build -DCMAKE_CUDA_ARCHITECTURES=75; cmake --build build";
+    cause_has(
+        &explained(&bench, build, "unresolved-device-symbol"),
+        "uses twice(int)",
+    );
+    edit(&bench.work.join("CMakeLists.txt"), "SHARED", "STATIC");
+    bench.shell(build).exits(0);
+}
+
+#[test]
+fn a_missing_device_link_and_runtime_from_each_linker() {
+    let bench = two_files();
+    bench.shell("nvcc -dc use.cu lib.cu; nvcc -c k.cu").exits(0);
+    for linker in ["bfd", "gold", "lld", "mold"] {
+        let link = format!("g++ -fuse-ld={linker}");
+        let runtime = explained(&bench, &format!("{link} k.o"), "missing-cuda-runtime");
+        let runtime = command(&runtime, 0);
+        let unfound = format!("{link} k.o -lcudart");
+        let finding = explained(&bench, &unfound, "missing-cuda-runtime");
+        bench
+            .shell(&format!("{}; {unfound}", command(&finding, 0)))
+            .exits(0);
+        let finding = explained(
+            &bench,
+            &format!("{link} use.o lib.o {runtime}"),
+            "missing-device-link",
+        );
+        let device_link = command(&finding, 0).replace("OBJECTS", "use.o lib.o");
+        bench
+            .shell(&format!(
+                "{link} k.o {runtime}; {device_link}; {link} use.o lib.o dlink.o {runtime}"
+            ))
+            .exits(0);
+    }
+
+    write(
+        &bench.work.join("main.c"),
+        "int f(void); int main(void) { return f(); }\n",
+    );
+    write(
+        &bench.work.join("f.cu"),
+        "extern \"C\" int f() { return cudaFree(0); }\n",
+    );
+    bench
+        .shell("nvcc -shared -Xcompiler -fPIC -cudart shared f.cu -o libf.so")
+        .exits(0);
+    let finding = explained(&bench, "gcc main.c ./libf.so", "missing-cuda-runtime");
+    bench
+        .shell(&format!("{}; gcc main.c ./libf.so", command(&finding, 0)))
+        .exits(0);
+}
+
+#[test]
+fn a_final_link_without_the_device_runtime() {
+    let bench = two_files();
+    write(
+        &bench.work.join("nested.cu"),
+        "__global__ void a() {}\n__global__ void b() { a<<<1, 1>>>(); }\nint main() { b<<<1, 1>>>(); }\n",
+    );
+    bench
+        .shell("nvcc -dc nested.cu; nvcc -dlink nested.o -o dlink.o")
+        .exits(0);
+    let runtime = format!("-L{}/lib -lcudart", bench.cuda.display());
+    let link = |options: &str| format!("g++ nested.o dlink.o {options} {runtime}");
+    let finding = explained(&bench, &link(""), "missing-device-link");
+    bench.shell(&link(command(&finding, 0))).exits(0);
+}
