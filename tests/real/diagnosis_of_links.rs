@@ -86,3 +86,15 @@ fn a_final_link_without_the_device_runtime() {
     let finding = explained(&bench, &link(""), "missing-device-link");
     bench.shell(&link(command(&finding, 0))).exits(0);
 }
+
+#[test]
+fn an_object_for_another_gpu() {
+    let (bench, link) = (two_files(), "nvcc -arch=sm_80 use.o lib.o");
+    bench
+        .shell("nvcc -arch=sm_80 -dc use.cu; nvcc -arch=sm_90 -dc lib.cu")
+        .exits(0);
+    let finding = explained(&bench, link, "unresolved-device-symbol");
+    cause_has(&finding, "left out lib.o");
+    let compile = command(&finding, 0).replace("FILE", "lib");
+    bench.shell(&format!("{compile}; {link}")).exits(0);
+}

@@ -12,22 +12,46 @@ const UNDEFINED_IN_NVLINK: Pattern =
 const UNRESOLVED_IN_PTXAS: Pattern =
     r"Unresolved extern function (\w+)|functions requires separate compilation mode";
 
+/// nvlink warns of such an object, and then links without it.
+const FOR_OTHER_GPU: Pattern = r"SM Arch \( ?(sm_\w+) ?\) not found in ({word})";
+
 /// nvlink passes over shared libraries in silence, and over objects built without `-dc`. Its
 /// message is the same for both.
 pub const UNRESOLVED_DEVICE_SYMBOL: Rule = Rule {
     id: "unresolved-device-symbol",
     title: "a device function or variable from another file is not found",
-    patterns: &[UNDEFINED_IN_NVLINK, UNRESOLVED_IN_PTXAS],
+    patterns: &[UNDEFINED_IN_NVLINK, UNRESOLVED_IN_PTXAS, FOR_OTHER_GPU],
     judge: |clues| {
-        [at_device_link(clues), at_compilation(clues)]
-            .into_iter()
-            .flatten()
-            .collect()
+        [
+            passed_over(clues).or_else(|| at_device_link(clues)),
+            at_compilation(clues),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
     },
     ..Rule::BLANK
 };
 
 const SEPARABLE: &str = "set_target_properties(TARGET PROPERTIES CUDA_SEPARABLE_COMPILATION ON)";
+
+fn passed_over(clues: &Clues) -> Option<Finding> {
+    let (hits, undefined) = (
+        clues.hits(FOR_OTHER_GPU),
+        clues.hits(UNDEFINED_IN_NVLINK).first()?,
+    );
+    let architecture = hits.first()?.group(1);
+    let cause = format!(
+        "the link is for {architecture}. nvlink left out {}, which has no code for that GPU.",
+        listed(hits.iter().map(|hit| hit.group(2)))
+    );
+    let advice = Advice::run(
+        "compile every CUDA file again, for the architectures of the link",
+        format!("nvcc -arch={architecture} -dc FILE.cu"),
+    );
+    let lines = evidence(hits.iter().chain([undefined]));
+    UNRESOLVED_DEVICE_SYMBOL.finding(false, lines, cause, vec![advice])
+}
 
 fn at_device_link(clues: &Clues) -> Option<Finding> {
     let hits = clues.hits(UNDEFINED_IN_NVLINK);
