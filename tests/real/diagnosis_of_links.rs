@@ -98,3 +98,25 @@ fn an_object_for_another_gpu() {
     let compile = command(&finding, 0).replace("FILE", "lib");
     bench.shell(&format!("{compile}; {link}")).exits(0);
 }
+
+/// With both objects, and `dlink.o` from them. The result is the options for the runtime.
+fn link_device_code(bench: &Bench) -> String {
+    bench
+        .shell("nvcc -dc -Xcompiler -fPIC use.cu lib.cu; nvcc -dlink use.o lib.o -o dlink.o")
+        .exits(0);
+    format!("-L{}/lib -lcudart", bench.cuda.display())
+}
+
+#[test]
+fn a_final_link_without_an_object_of_the_device_link() {
+    let bench = two_files();
+    let runtime = link_device_code(&bench);
+    let finding = explained(
+        &bench,
+        &format!("g++ dlink.o use.o {runtime}"),
+        "missing-device-link",
+    );
+    cause_has(&finding, "(lib)");
+    let link = command(&finding, 0).replace("OBJECTS", "use.o lib.o");
+    bench.shell(&format!("{link} {runtime}")).exits(0);
+}

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::libraries::link_options;
-use super::{Clues, Pattern, Rule, evidence, listed, named_or};
+use super::{Case, Clues, Pattern, Rule, evidence, listed, named_or};
 use crate::model::{Advice, Finding};
 
 const UNDEFINED_IN_NVLINK: Pattern =
@@ -145,6 +145,15 @@ const NO_DEVICE_RUNTIME: Pattern = r"{undefined}fatbinwrap_\w*?cuda_device_runti
 pub const MISSING_DEVICE_LINK: Rule = Rule {
     id: "missing-device-link",
     title: "the device link step is missing",
+    cases: &[Case {
+        pattern: r"{undefined}fatbinwrap_\w*?_\d+_([A-Za-z]\w*?)_cu_",
+        is_certain: false,
+        cause: "the device link took in objects that the final link lacks ({}). The step's output does not hold its inputs.",
+        advice: &[(
+            "link the objects too, and put a library of them after the step's output",
+            "g++ dlink.o OBJECTS -lcudart",
+        )],
+    }],
     patterns: &[UNREGISTERED, NO_DEVICE_RUNTIME],
     judge: |clues| {
         Vec::from_iter(without_device_link(clues).or_else(|| without_device_runtime(clues)))
