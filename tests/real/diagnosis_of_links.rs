@@ -120,3 +120,23 @@ fn a_final_link_without_an_object_of_the_device_link() {
     let link = command(&finding, 0).replace("OBJECTS", "use.o lib.o");
     bench.shell(&format!("{link} {runtime}")).exits(0);
 }
+
+#[test]
+fn device_code_that_is_linked_twice() {
+    let bench = two_files();
+    let link = format!("g++ dlink.o use.o lib.o {}", link_device_code(&bench));
+    let twice = format!("cp dlink.o again.o; {link} again.o");
+    cause_has(
+        &explained(&bench, &twice, "duplicate-device-symbol"),
+        "two device links",
+    );
+    bench.shell(&link).exits(0);
+
+    let optimised = "nvcc -arch=sm_80 -dlto -dc use.cu lib.cu; cp lib.o again.o; nvcc -arch=sm_80 -dlto use.o lib.o";
+    explained(
+        &bench,
+        &format!("{optimised} again.o"),
+        "duplicate-device-symbol",
+    );
+    bench.shell(optimised).exits(0);
+}

@@ -67,6 +67,15 @@ pub const DUPLICATE_DEVICE_SYMBOL: Rule = Rule {
             )],
         },
         Case {
+            pattern: r"multiple definition of _*cudaRegisterLinkedBinary",
+            is_certain: true,
+            cause: "the same objects went through two device links, and the program has the output of both.",
+            advice: &[(
+                "make one device link, of all the objects; in CMake, set CUDA_RESOLVE_DEVICE_SYMBOLS on the final target only",
+                "",
+            )],
+        },
+        Case {
             pattern: r"multiple definition of _*device_stub_*Z",
             is_certain: true,
             cause: "two objects define the same kernel, as happens when a header holds it, or a .cu file is included.",
@@ -76,7 +85,10 @@ pub const DUPLICATE_DEVICE_SYMBOL: Rule = Rule {
             )],
         },
         Case {
-            pattern: r"nvlink (?:error|fatal) ?: Multiple definition of \w+ in ({word})",
+            pattern: concat!(
+                r"nvlink (?:error|fatal) ?: Multiple definition of \w+ in ({word})",
+                r"|nvlink info ?: ([^\x20:]+): link error: (?:error: )?Linking globals named \w+ ?: symbol multiply defined"
+            ),
             is_certain: true,
             cause: "{} defines what another object does too, as happens when a header holds the definition.",
             advice: &[(
