@@ -140,3 +140,11 @@ fn device_code_that_is_linked_twice() {
     );
     bench.shell(optimised).exits(0);
 }
+
+#[test]
+fn a_device_link_without_pic() {
+    let bench = two_files();
+    let runtime = link_device_code(&bench);
+    let build = format!("nvcc -dlink use.o lib.o -o d.o; g++ -shared d.o use.o lib.o {runtime}");
+    cured(&bench, "true", &build, "cuda-object-without-pic");
+}
