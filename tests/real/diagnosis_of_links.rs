@@ -148,3 +148,15 @@ fn a_device_link_without_pic() {
     let build = format!("nvcc -dlink use.o lib.o -o d.o; g++ -shared d.o use.o lib.o {runtime}");
     cured(&bench, "true", &build, "cuda-object-without-pic");
 }
+
+#[test]
+fn objects_for_link_time_optimisation_in_a_plain_link() {
+    let (bench, link) = (two_files(), "nvcc -arch=sm_80 use.o lib.o");
+    bench
+        .shell("nvcc -gencode arch=compute_80,code=lto_80 -dc use.cu lib.cu")
+        .exits(0);
+    let finding = explained(&bench, link, "bad-nvcc-option");
+    bench
+        .shell(&format!("{link} {}", command(&finding, 0)))
+        .exits(0);
+}

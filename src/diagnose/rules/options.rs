@@ -94,6 +94,12 @@ pub const BAD_NVCC_OPTION: Rule = Rule {
             advice: &[("to see the command, build with VERBOSE=1 or -v", "")],
         },
         Case {
+            pattern: r"LTO objects found, use -dlto",
+            is_certain: true,
+            cause: "the objects hold only code for link-time optimisation, and the link does not ask for that.",
+            advice: &[("add to the device link", "-dlto")],
+        },
+        Case {
             pattern: r"on lambda requires --(?:expt-)?extended-lambda",
             is_certain: true,
             cause: "the code has a lambda for the device, which nvcc takes only on request.",
