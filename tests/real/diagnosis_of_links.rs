@@ -160,3 +160,24 @@ fn objects_for_link_time_optimisation_in_a_plain_link() {
         .shell(&format!("{link} {}", command(&finding, 0)))
         .exits(0);
 }
+
+#[test]
+fn an_object_of_a_release_that_nvlink_does_not_take() {
+    let bench = two_files();
+    let earlier = format!(
+        "{} -allow-unsupported-compiler",
+        cache("cuda-11/11.8/bin/nvcc").display()
+    );
+    for (other, options) in [
+        (earlier, "-arch=sm_90"),
+        (nvcc_of("13.3"), "-arch=sm_80 -dlto"),
+    ] {
+        let build = |nvcc: &str| {
+            format!(
+                "{nvcc} {options} -dc lib.cu; nvcc {options} -dc use.cu; nvcc {options} use.o lib.o"
+            )
+        };
+        explained(&bench, &build(&other), "mixed-toolkits");
+        bench.shell(&build("nvcc")).exits(0);
+    }
+}

@@ -79,11 +79,29 @@ pub const MIXED_TOOLKITS: Rule = Rule {
             ],
         },
         Case {
+            pattern: r"must be recompiled with toolkit >= Cuda|cannot be linked due to version mismatch\. Objects using",
+            is_certain: true,
+            cause: "an object or a library is from an earlier CUDA, whose device code this nvlink no longer takes.",
+            advice: &[(
+                "rebuild every object and library with one nvcc, in a clean folder",
+                "",
+            )],
+        },
+        Case {
+            pattern: r"nvlink fatal ?: elfLink nvvm error",
+            is_certain: false,
+            cause: "an object that was compiled with -dlto is from a later CUDA than the nvcc that links.",
+            advice: &[(
+                "rebuild every object and library with one nvcc, in a clean folder",
+                "",
+            )],
+        },
+        Case {
             pattern: r"Possible mix of compiler/IR from different releases|NVVM_ERROR_IR_VERSION_MISMATCH",
             is_certain: true,
-            cause: "a compiler such as Numba's wrote its code for the NVVM of another CUDA release.",
+            cause: "a compiler such as Numba's, or an nvcc with -dlto, wrote its code for the NVVM of another CUDA release.",
             advice: &[(
-                "update that compiler, or point CUDA_HOME at the CUDA that it is made for",
+                "update that compiler or rebuild those objects, or point CUDA_HOME at the CUDA that they are made for",
                 "",
             )],
         },
