@@ -116,7 +116,7 @@ fn a_final_link_without_an_object_of_the_device_link() {
         &format!("g++ dlink.o use.o {runtime}"),
         "missing-device-link",
     );
-    cause_has(&finding, "(lib)");
+    cause_has(&finding, "of lib.cu");
     let link = command(&finding, 0).replace("OBJECTS", "use.o lib.o");
     bench.shell(&format!("{link} {runtime}")).exits(0);
 }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::libraries::link_options;
-use super::{Case, Clues, Pattern, Rule, evidence, listed, named_or};
+use super::{Clues, Pattern, Rule, evidence, listed, named_or};
 use crate::model::{Advice, Finding};
 
 const UNDEFINED_IN_NVLINK: Pattern =
@@ -140,23 +140,17 @@ const UNREGISTERED: Pattern = r"{undefined}cudaRegisterLinkedBinary(?:\w*?_\d+_(
 
 /// The step was made, but the library whose code it took in is not on the final link line.
 const NO_DEVICE_RUNTIME: Pattern = r"{undefined}fatbinwrap_\w*?cuda_device_runtime";
+/// The same for one of the program's own files.
+const NO_OBJECT: Pattern = r"{undefined}fatbinwrap_\w*?_\d+_([A-Za-z]\w*?)_cu_";
 
 /// Each object built with `-dc` calls a function that only the device link step defines.
 pub const MISSING_DEVICE_LINK: Rule = Rule {
     id: "missing-device-link",
-    title: "the device link step is missing",
-    cases: &[Case {
-        pattern: r"{undefined}fatbinwrap_\w*?_\d+_([A-Za-z]\w*?)_cu_",
-        is_certain: false,
-        cause: "the device link took in objects that the final link lacks ({}). The step's output does not hold its inputs.",
-        advice: &[(
-            "link the objects too, and put a library of them after the step's output",
-            "g++ dlink.o OBJECTS -lcudart",
-        )],
-    }],
-    patterns: &[UNREGISTERED, NO_DEVICE_RUNTIME],
+    title: "the device link step is missing or incomplete",
+    patterns: &[UNREGISTERED, NO_DEVICE_RUNTIME, NO_OBJECT],
     judge: |clues| {
-        Vec::from_iter(without_device_link(clues).or_else(|| without_device_runtime(clues)))
+        let ways = [without_device_link, without_device_runtime, without_object];
+        Vec::from_iter(ways.iter().find_map(|way| way(clues)))
     },
     ..Rule::BLANK
 };
@@ -177,6 +171,19 @@ fn without_device_runtime(clues: &Clues) -> Option<Finding> {
         cause.to_owned(),
         fixes,
     )
+}
+
+fn without_object(clues: &Clues) -> Option<Finding> {
+    let hits = clues.hits(NO_OBJECT);
+    let cause = format!(
+        "the final link lacks the object of {}. The output of the device link does not hold its inputs.",
+        listed(hits.iter().map(|hit| format!("{}.cu", hit.group(1))))
+    );
+    let advice = Advice::run(
+        "link the objects too, and put a library of them after that output",
+        "g++ dlink.o OBJECTS -lcudart",
+    );
+    MISSING_DEVICE_LINK.finding(false, evidence(hits), cause, vec![advice])
 }
 
 fn without_device_link(clues: &Clues) -> Option<Finding> {
