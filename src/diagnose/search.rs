@@ -4,8 +4,8 @@
 //! since pasting loses and moves those. `{word}` is a run of anything else, `{path}` is a few
 //! words, `{release}` is a number such as 12 or 12.8, and `{undefined}` is any linker's way to
 //! introduce a missing symbol, up to the end of its leading underscores. `{undeclared}` is what
-//! gcc says after a name that it does not know. A pattern ends in
-//! `{in context}` if it matters whether it stands in an error or in a mere remark.
+//! gcc says after a name that it does not know, and `{aka}` is the other name that may follow a type.
+//! A pattern ends in `{in context}` if it matters whether it stands in an error or in a mere remark.
 //!
 //! Each alternative must start with plain text. Only where that stands is the pattern tried.
 
@@ -194,6 +194,7 @@ fn parse(pattern: Pattern, gap: &str) -> io::Result<Hir> {
             "{undeclared}",
             "(?:was not declared|undeclared|does not name a type|has not been declared)",
         )
+        .replace("{aka}", r"(?: [({]aka [^(){}]*[)}])?")
         .replace(' ', gap)
         .replace("{release}", r"(?:\d{1,2}(?:\.\d{1,2})?)")
         .replace("{path}", "{word}(?:\\x20{word}){0,4}?")

@@ -71,7 +71,7 @@ pub const OTHER_COMPANION: Rule = Rule {
             advice: AS_NAMED,
         },
         Case {
-            pattern: r"(?:ncclConfig|NV_ENC_|CUVID|Optix)\w+ (?:\{aka [^{}]*\} )?has no member (?:named )?(\w+)",
+            pattern: r"(?:ncclConfig|NV_ENC_|CUVID|Optix)\w+{aka} has no member (?:named )?(\w+)",
             is_certain: false,
             cause: "the code uses {}, which the library's headers here do not have.",
             advice: AS_NAMED,

@@ -58,7 +58,7 @@ pub const GPU_LACKS_FEATURE: Rule = Rule {
         Case {
             pattern: concat!(
                 r"matches these operands operand types are: (?:const )?(?:_*half2? \S{1,2} (?:const )?(?:_*half|float|double|int)|float \S{1,2} (?:const )?_*half)",
-                r"|more than one conversion function from (?:const )?_*half to a built-in type",
+                r"|more than one conversion function from (?:const )?_*half{aka} to a built-in type",
                 r"|no suitable (?:constructor exists to convert from \w+ to |conversion function from (?:const )?)_*half\b",
             ),
             is_certain: false,

@@ -32,7 +32,7 @@ const LEFT_OUT: [(Pattern, u32); 3] = [
         concat!(
             r"function _*(?:atomicAdd|ld[gc]\w?|h[a-z2]\w+) matches the argument list argument types are: \((?:const )?(?:c10::)?_*nv_bfloat16",
             r"|matches these operands operand types are: (?:const )?_*nv_bfloat162? \S{1,2} (?:const )?_*nv_bfloat16",
-            r"|no suitable user-defined conversion from (?:const )?_*nv_bfloat162? to (?:const )?_*half",
+            r"|no suitable user-defined conversion from (?:const )?_*nv_bfloat162?{aka} to (?:const )?_*half",
             r"|incomplete type (?:nvcuda::)?wmma::fragment<[^>]{0,100}?(?:bfloat16|tf32)",
         ),
         80,

@@ -18,7 +18,7 @@ const CHANGED: Pattern = concat!(
     r"|(?:Thrust|CUB|libcu\+\+) requires at least (C\+\+ ?17)",
     r"|Failed to find (nvToolsExt)|(texture|surface) is not a template",
     r"|identifier (cudaDeviceSynchronize) is undefined in device code",
-    r"|cudaDataType(?:_t)? (?:\{aka [^{}]*\} )?(?:to|is incompatible with parameter of type) (cublasComputeType_t)",
+    r"|cudaDataType(?:_t)?{aka} (?:to|is incompatible with parameter of type) (cublasComputeType_t)",
     "{in context}",
 );
 /// The release for each of those, where it is not 13.0.
