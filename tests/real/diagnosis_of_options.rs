@@ -216,3 +216,19 @@ fn a_macro_of_cudas_that_the_project_has_defined_first() {
         "clash-with-cuda-header",
     );
 }
+
+#[test]
+fn operators_of_bfloat16_that_are_turned_off() {
+    let source =
+        "#include <cuda_bf16.h>\n__global__ void k(nv_bfloat16 *x, float *y) { *y = *x + *x; }";
+    for release in ["12.0", "13.3"] {
+        let bench = bench_with(release, source);
+        for off in ["OPERATORS", "CONVERSIONS"] {
+            let build = format!("nvcc -ptx a.cu -arch=sm_80 -D__CUDA_NO_BFLOAT16_{off}__");
+            let finding = explained(&bench, &build, "bad-nvcc-option");
+            bench
+                .shell(&format!("{build} {}", command(&finding, 0)))
+                .exits(0);
+        }
+    }
+}

@@ -100,6 +100,18 @@ pub const BAD_NVCC_OPTION: Rule = Rule {
             advice: &[("add to the device link", "-dlto")],
         },
         Case {
+            pattern: concat!(
+                r"more than one conversion function from (?:const )?_*nv_bfloat16{aka} to a built-in type",
+                r"|no suitable conversion function from (?:const )?_*nv_bfloat16{aka} to"
+            ),
+            is_certain: false,
+            cause: "the operators of __nv_bfloat16 are off, as PyTorch's builder has them. Before CUDA 12.2 they also need sm_80 or later.",
+            advice: &[(
+                "add to nvcc's options",
+                "-U__CUDA_NO_BFLOAT16_OPERATORS__ -U__CUDA_NO_BFLOAT16_CONVERSIONS__ -U__CUDA_NO_BFLOAT162_OPERATORS__",
+            )],
+        },
+        Case {
             pattern: r"on lambda requires --(?:expt-)?extended-lambda",
             is_certain: true,
             cause: "the code has a lambda for the device, which nvcc takes only on request.",
