@@ -5,7 +5,7 @@ use crate::*;
 
 /// Each source must fail with that finding, and compile once its first word is replaced by the second.
 fn mended(release: &str, id: &str, cases: &[(&str, &str, &str)]) {
-    const BUILD: &str = "nvcc --extended-lambda -ptx a.cu";
+    const BUILD: &str = "nvcc --extended-lambda -arch=sm_75 -ptx a.cu";
     let bench = Bench::new(release);
     for (source, old, new) in cases {
         cured_by_edit(&bench, BUILD, source, [old, new], id);
@@ -42,6 +42,11 @@ fn what_the_cxx_of_cuda_lacks() {
             "",
         ),
         ("__global__ void k() noexcept {}", "noexcept", ""),
+        (
+            "#include <cuda_fp16.h>\n__global__ void k(half *p, float f) { *p = *p * f; }",
+            "* f",
+            "* half(f)",
+        ),
     ];
     for release in ["12.0", "13.3"] {
         mended(release, "not-allowed-in-cuda", &cases);

@@ -44,6 +44,12 @@ pub const NOT_ALLOWED_IN_CUDA: Rule = Rule {
             )],
         },
         Case {
+            pattern: r"more than one operator \S{1,2} matches these operands: built-in operator [^;]{0,60}?function operator\S{1,2}\(const _*(half|nv_bfloat16) &",
+            is_certain: false,
+            cause: "a {} meets another type in one operation, and either could be converted to the other.",
+            advice: &[("cast one of the two", "")],
+        },
+        Case {
             pattern: r"more than one instance of overloaded function (min|max) matches the argument list: function m(?:in|ax)\((?:int|long|float)",
             is_certain: false,
             cause: "CUDA has a {} for each common pair of types, and none for the pair that this call has.",

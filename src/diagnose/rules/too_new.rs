@@ -47,7 +47,7 @@ pub const TOOLKIT_TOO_NEW: Rule = Rule {
             )],
         },
         Case {
-            pattern: r"more than one operator \S{1,2} matches these operands: [^;]{0,200}?operator\S{1,2}\(const _*half &",
+            pattern: r"more than one operator \S{1,2} matches these operands: function [^;]{0,200}?operator\S{1,2}\(const _*half &",
             is_certain: false,
             cause: "the code has operators of its own for half, and CUDA has had those since 9.0.",
             advice: &[(
