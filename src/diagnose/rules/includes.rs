@@ -84,7 +84,8 @@ fn of_standard(hit: &Hit) -> Option<(String, String)> {
 
 fn judge(clues: &Clues) -> Option<Finding> {
     let is_nvcc = clues.has(MENTIONS_NVCC);
-    let standard = clues.hits(STANDARD_NAME).iter().filter(|_| is_nvcc);
+    let standard = clues.hits(STANDARD_NAME).iter();
+    let standard = standard.filter(|hit| is_nvcc && !hit.is_known_to_host());
     let mut needs = Vec::from_iter(standard.filter_map(|hit| Some((hit, of_standard(hit)?))));
     let members = clues.hits(NOT_IN_NAMESPACE).iter();
     needs.extend(members.filter_map(|hit| Some((hit, of_cccl(clues, hit)?))));
