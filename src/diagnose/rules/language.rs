@@ -50,6 +50,15 @@ pub const NOT_COMPILED_BY_NVCC: Rule = Rule {
             )],
         },
         Case {
+            pattern: r"unknown type name (cuda[A-Z]\w+) ?; use (?:struct|enum) keyword",
+            is_certain: true,
+            cause: "the file is compiled as C, where {} needs its keyword. nvcc also takes a .c file for plain C.",
+            advice: &[(
+                "write that keyword, or compile the file with",
+                "nvcc -x cu ...",
+            )],
+        },
+        Case {
             pattern: r"Invalid compiler for CUDA\. The compiler must be nvcc_wrapper|CUDA is enabled but the compiler is neither NVCC nor Clang",
             is_certain: true,
             cause: "Kokkos compiles its C++ files as CUDA, and the build names a plain C++ compiler.",
