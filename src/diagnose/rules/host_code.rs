@@ -32,6 +32,15 @@ pub const WRONG_SIDE: Rule = Rule {
     title: "the code mixes up host and device",
     cases: &[
         Case {
+            pattern: r"error: (?:identifier _*CUDA_ARCH_* is undefined|_*CUDA_ARCH_* {undeclared})",
+            is_certain: false,
+            cause: "the code uses __CUDA_ARCH__ as a value, and the host's pass does not define it.",
+            advice: &[(
+                "put that code inside `#ifdef __CUDA_ARCH__`; on the host, ask cudaGetDeviceProperties",
+                "",
+            )],
+        },
+        Case {
             pattern: r"error(?: #[\w-]+)?: calling a _*device_* function ?\( ?([\w:]+)[^;]{0,400}? from a _*host_* (?:_*device_* )?function",
             is_certain: false,
             cause: "code for the host calls {}, which exists only on the GPU.",
