@@ -283,3 +283,13 @@ fn a_function_that_both_standard_libraries_have() {
         "clash-with-cuda-header",
     );
 }
+
+#[test]
+fn cub_in_a_plain_file() {
+    let bench = bench_with("12.9", "");
+    write(&bench.work.join("a.cpp"), "#include <cub/cub.cuh>\n");
+    let finding = explained(&bench, "nvcc -c a.cpp", "not-compiled-by-nvcc");
+    bench
+        .shell(&command(&finding, 0).replace("...", "-c a.cpp"))
+        .exits(0);
+}

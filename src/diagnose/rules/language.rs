@@ -8,7 +8,7 @@ use crate::diagnose::remedies::fix;
 use crate::diagnose::situation::MENTIONS_NVCC;
 use crate::model::{Advice, Finding};
 
-const CUDA_SYNTAX: Pattern = concat!(
+pub const CUDA_SYNTAX: Pattern = concat!(
     r"error: (?:_*(global|device|host|shared)_* does not name a type|(threadIdx|blockIdx|blockDim|gridDim) (?:was not declared|undeclared)",
     r"|_*(syncthreads) was not declared|there are no arguments to _*(syncthreads) that",
     r"|unknown type name _*(global|device)__|use of undeclared identifier (threadIdx|blockIdx|blockDim)",

@@ -1,6 +1,7 @@
 //! A project that needs a later CUDA than it is built with.
 
 use super::headers::{NO_HEADER, is_of_later_release};
+use super::language::CUDA_SYNTAX;
 use super::too_new::UNKNOWN_RELEASE;
 use super::{
     Case, Clues, EVERY_RULE, Explanation, Hit, Pattern, Rule, evidence, listed, own_words,
@@ -201,7 +202,9 @@ fn judge(clues: &Clues) -> Option<Finding> {
     let headers = clues.hits(NO_HEADER).iter();
     let headers = headers.filter(|hit| is_of_later_release(clues, hit));
     let headers = headers.map(|hit| (hit, hit.filled(1).to_owned()));
-    for (hit, name) in clues.unknown_names().into_iter().chain(headers) {
+    // A plain C++ compiler knows none of the names for the device, in any release.
+    let names = clues.unknown_names().into_iter();
+    for (hit, name) in names.filter(|_| !clues.has(CUDA_SYNTAX)).chain(headers) {
         needs.extend(
             clues
                 .release_that_added(&name)
