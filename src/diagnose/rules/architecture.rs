@@ -1,5 +1,6 @@
 //! A toolkit that does not go with the GPU architecture that is asked for.
 
+use super::language::LANGUAGE_UNSET;
 use super::{Case, Clues, Explanation, Hit, Pattern, Rule, evidence, grouped};
 use crate::diagnose::remedies::{another_toolkit, build_for};
 use crate::model::{Advice, Finding, Release};
@@ -121,8 +122,11 @@ fn judge(clues: &Clues) -> Vec<Finding> {
         .into_iter()
         .filter_map(|(_, hits)| unknown_arch(clues, hits));
     // For CMake's own test target, it means that nvcc has failed. Under its old policy, CMake only warns.
-    let is_cause =
-        |hit: &&Hit| !hit.group(1).starts_with("cmTC") && !hit.before.contains("this warning");
+    let is_cause = |hit: &&Hit| {
+        !hit.group(1).starts_with("cmTC")
+            && !hit.before.contains("this warning")
+            && !clues.has(LANGUAGE_UNSET)
+    };
     let undetected = UNSUPPORTED_GPU_ARCH.finding(
         true,
         evidence(clues.hits(NO_GPU).iter().filter(is_cause)),

@@ -15,7 +15,7 @@ pub const CUDA_SYNTAX: Pattern = concat!(
     r"|expected (?:primary-expression before < token|expression) (?:\d+ )?(?:\| )?[^;]{0,120}?(<<<)",
     r"|(?:#error )?[^;]{0,80}?(?:(?:must|should|can only|needs to) be (?:compiled|built|used) (?:with|by|using) (?:the |a )?(nvcc|NVCC|CUDA compiler|device compiler)|requires compilation (?:with|as|by) (nvcc|CUDA)|requires? (nvcc|NVCC)\b|(CUDACC)_* (?:is )?not defined|not defining the _*(CUDACC)))",
 );
-const LANGUAGE_UNSET: Pattern = r"Missing variable is: _?CMAKE_CUDA_(?:WHOLE_FLAG|COMPILE_|CREATE_|LINK_|DEVICE_LINK_)|[Nn]o known features for CUDA compiler";
+pub const LANGUAGE_UNSET: Pattern = r"Missing variable is: _?CMAKE_CUDA_(?:WHOLE_FLAG|COMPILE_|CREATE_|LINK_|DEVICE_LINK_)|[Nn]o known features for CUDA compiler|language CUDA was requested for compilation but was not enabled";
 /// The language is on then, but CMake has nothing to set for it.
 const UNIDENTIFIED: Pattern = r"CUDA compiler identification is unknown";
 const AS_CUDA: &[(&str, &str)] = &[
