@@ -318,3 +318,19 @@ fn an_nvcc_with_a_stage_of_another_release() {
         ran.says(named).says("next: reinstall the toolkit");
     }
 }
+
+#[test]
+fn a_meson_project_without_the_language_or_a_module() {
+    let bench = bench_with("12.8", TINY);
+    let project = |text: &str| write(&bench.work.join("meson.build"), text);
+    project("project('a', 'cpp')\nexecutable('a', 'a.cu')\n");
+    let finding = explained(&bench, "meson setup one", "not-compiled-by-nvcc");
+    let start = format!("project('a', 'cpp')\n{}\n", command(&finding, 0));
+    project(&format!("{start}executable('a', 'a.cu')\n"));
+    bench.shell("meson setup two").exits(0);
+    project(&format!("{start}dependency('cuda', modules: ['cublas'])\n"));
+    cause_has(
+        &explained(&bench, "meson setup three", "missing-cuda-library"),
+        "cublas",
+    );
+}

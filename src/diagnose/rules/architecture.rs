@@ -57,7 +57,7 @@ pub const UNSUPPORTED_GPU_ARCH: Rule = Rule {
         Case {
             pattern: UNKNOWN_TO_PYTORCH,
             is_certain: true,
-            cause: "this PyTorch, or the project's CMake code, is older than architecture {}.",
+            cause: "this PyTorch or Meson, or the project's CMake code, is older than architecture {}.",
             advice: &[(
                 "upgrade it, or build for an earlier GPU, whose PTX runs on later ones",
                 "export TORCH_CUDA_ARCH_LIST=8.0+PTX",

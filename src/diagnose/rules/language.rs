@@ -59,6 +59,15 @@ pub const NOT_COMPILED_BY_NVCC: Rule = Rule {
             )],
         },
         Case {
+            pattern: r"No (?:host machine |specified )?compiler (?:for|can handle file) [^\x20]*\.cu\b",
+            is_certain: true,
+            cause: "the Meson project has a .cu file, but not the language.",
+            advice: &[(
+                "add 'cuda' to the languages of project(), or call",
+                "add_languages('cuda')",
+            )],
+        },
+        Case {
             pattern: r"Invalid compiler for CUDA\. The compiler must be nvcc_wrapper|CUDA is enabled but the compiler is neither NVCC nor Clang",
             is_certain: true,
             cause: "Kokkos compiles its C++ files as CUDA, and the build names a plain C++ compiler.",

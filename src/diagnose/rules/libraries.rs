@@ -44,6 +44,15 @@ pub const MISSING_CUDA_LIBRARY: Rule = Rule {
     symptom: Symptom::LacksPart,
     cases: &[
         Case {
+            pattern: r"dependency CUDA \(modules: cudart\w*, (\w+(?:, \w+)*)\) found: NO \(tried system\) [^\x20]+ ERROR",
+            is_certain: false,
+            cause: "Meson does not find one of the modules that the project asks for: {}.",
+            advice: &[(
+                "install that library; if Meson has the wrong toolkit, name the right one",
+                "export CUDA_PATH=CUDA_ROOT",
+            )],
+        },
+        Case {
             pattern: r"lib((?:cud|cublas|cufft|curand|cusparse|cusolver|nvrtc|nvinfer|npp|nccl)\w*)\.(?:so|a)[.\d]*: (?:error adding symbols|could not read symbols): [Ff]ile in wrong format",
             is_certain: true,
             cause: "the lib{} that the linker found is for another kind of processor.",
