@@ -232,3 +232,14 @@ fn operators_of_bfloat16_that_are_turned_off() {
         }
     }
 }
+
+#[test]
+fn a_compiler_cache_in_the_name_of_the_host_compiler() {
+    let bench = bench_with("12.8", TINY);
+    let build = "nvcc -c a.cu -ccbin 'ccache g++'";
+    cause_has(
+        &explained(&bench, build, "missing-host-compiler"),
+        "`ccache COMPILER`",
+    );
+    bench.shell(&build.replace("ccache ", "")).exits(0);
+}

@@ -1,7 +1,7 @@
 //! nvcc without a C++ compiler to work with.
 
 use super::host_options::UNKNOWN_TO_HOST;
-use super::{Clues, Hit, Pattern, Rule, evidence};
+use super::{Case, Clues, Hit, Pattern, Rule, evidence};
 use crate::diagnose::situation::MENTIONS_NVCC;
 use crate::model::{Advice, Finding, Lineage};
 
@@ -9,6 +9,8 @@ use crate::model::{Advice, Finding, Lineage};
 const NO_FRONT_END: Pattern =
     r"(?:(gcc|cc|g\+\+)(?:-(\d+))?: (?:fatal error: cannot execute|error trying to exec)) cc1plus";
 const NO_PROGRAM: Pattern = r"(gcc|g\+\+|c\+\+|cc|clang\+\+|clang)(?:-(\d+))?: (?:No such file or directory|not found|command not found) nvcc fatal";
+const BEHIND_LAUNCHER: Pattern =
+    r"(ccache|sccache|distcc) [\w./+-]+: No such file or directory nvcc fatal";
 /// An old nvcc adds no words of its own. A shell or make would put its name and a colon first.
 const NO_PROGRAM_BARE: Pattern =
     r"(gcc|g\+\+)(?:-(\d+))?: No such file or directory (?:Makefile:|make[\[:]|error: command)";
@@ -22,6 +24,15 @@ const FIRST_CHOICE: &str =
 pub const MISSING_HOST_COMPILER: Rule = Rule {
     id: "missing-host-compiler",
     title: "nvcc has no C++ compiler",
+    cases: &[Case {
+        pattern: BEHIND_LAUNCHER,
+        is_certain: true,
+        cause: "nvcc was given `{} COMPILER` as its host compiler, and takes all of that for one program's name.",
+        advice: &[(
+            "name the compiler alone in -ccbin, CC, CXX and CUDAHOSTCXX; a cache goes before nvcc, in CMake with",
+            "-DCMAKE_CUDA_COMPILER_LAUNCHER=ccache",
+        )],
+    }],
     patterns: &[
         NO_FRONT_END,
         NO_PROGRAM,
@@ -61,7 +72,7 @@ fn judge(clues: &Clues) -> Option<Finding> {
             .iter()
             .filter(|_| !clues.has(UNKNOWN_TO_HOST)),
     );
-    let first: &Hit = hits.first()?;
+    let first: &Hit = hits.first().filter(|_| !clues.has(BEHIND_LAUNCHER))?;
     let (program, named) = (first.group(1), first.group(2).parse::<u32>().ok());
     let system = clues.machine.distribution;
     // Debian's `gcc` may be switched to any version, whose g++ is then not the default package.
