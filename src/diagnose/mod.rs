@@ -19,6 +19,7 @@ use std::io;
 
 use crate::model::{Finding, Setup, Verdict};
 pub use clues::{Clues, Hit};
+pub use rules::dialect::OLD_DIALECT;
 pub use rules::libraries::MISSING_CUDA_LIBRARY;
 pub use rules::runtime::MISSING_CUDA_RUNTIME;
 pub use rules::{Case, RULES, Rule, evidence, grouped, listed, named_or};

@@ -243,3 +243,14 @@ fn a_compiler_cache_in_the_name_of_the_host_compiler() {
     );
     bench.shell(&build.replace("ccache ", "")).exits(0);
 }
+
+#[test]
+fn a_later_dialect_for_the_host_compiler_alone() {
+    let bench = bench_with("12.8", "#include <string>\n");
+    cured(
+        &bench,
+        "true",
+        "nvcc -c a.cu -Xcompiler -std=c++20",
+        "cxx-dialect-too-old",
+    );
+}

@@ -12,7 +12,7 @@ mod cpu_pytorch;
 mod crashes;
 mod declared_in;
 mod device_code;
-mod dialect;
+pub mod dialect;
 mod driver;
 mod foreign_headers;
 mod fortran;

@@ -3,7 +3,7 @@
 use super::rule::{UNSUPPORTED_HOST_COMPILER, obtain, place};
 use crate::diagnose::remedies::{DOCTOR, append_flags, fix, later_toolkit};
 use crate::diagnose::situation::MENTIONS_NVCC;
-use crate::diagnose::{Case, Clues, Hit, Pattern, Rule, evidence};
+use crate::diagnose::{Case, Clues, Hit, OLD_DIALECT, Pattern, Rule, evidence};
 use crate::model::{Advice, Finding, Symptom};
 
 /// Errors of nvcc's front end in libstdc++ that no program can cause. The group is the rest of the path.
@@ -97,14 +97,14 @@ pub const UNPARSED_HEADERS: Rule = Rule {
         OF_GCC_11,
         OF_GCC_12,
     ],
-    yields_to: &[UNSUPPORTED_HOST_COMPILER.id],
+    yields_to: &[UNSUPPORTED_HOST_COMPILER.id, OLD_DIALECT.id],
     judge: |clues| Vec::from_iter(in_headers(clues)),
     examine: None,
     ..UNSUPPORTED_HOST_COMPILER
 };
 
 /// The first number that is a folder's name, as in `c++/14.1.1/` or `gcc/x86_64-linux-gnu/14/`.
-fn gcc_in(hit: &Hit) -> Option<u32> {
+pub fn gcc_in(hit: &Hit) -> Option<u32> {
     let major = |name: &str| {
         name.split('.')
             .next()?

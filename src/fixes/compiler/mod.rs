@@ -4,6 +4,7 @@ pub mod advice;
 pub mod bridge;
 pub mod debian;
 pub mod default;
+mod dialect_rule;
 pub mod header_rule;
 pub mod route;
 #[cfg(test)]

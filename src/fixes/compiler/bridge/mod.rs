@@ -27,7 +27,10 @@ pub const FIX: Fix = Fix {
             .map(|(reason, _)| reason)
     },
     remedy,
-    rules: &[&super::header_rule::UNPARSED_HEADERS],
+    rules: &[
+        &super::dialect_rule::HOST_IN_LATER_DIALECT,
+        &super::header_rule::UNPARSED_HEADERS,
+    ],
 };
 
 /// `explicit_this` includes libstdc++'s configuration. Those before it prepare that, and those after test it.
