@@ -8,7 +8,8 @@ use crate::model::{Install, Release, Source, Toolkit};
 /// Any sign that a log is about CUDA.
 pub const MENTIONS_CUDA: Pattern = r"cuda|CUDA|nvcc|nvlink|\.cuh?\b";
 /// Any sign that nvcc was at work.
-pub const MENTIONS_NVCC: Pattern = r"nvcc|NVCC|cicc|ptxas|cudafe|\.cu\b|Building CUDA";
+pub const MENTIONS_NVCC: Pattern =
+    r"nvcc|NVCC|cicc|ptxas|cudafe|\.cu\b|Building CUDA|crt/common_functions\.h";
 
 /// AMD's runtime has CUDA's messages, word for word.
 const ON_AMD_GPU: Pattern = r"HIP error|hipError[A-Z]|hip[A-Z]\w+\(\) failed|Error \[HIP\]|ROCm error|ROCm devices|ROCm_Host";
