@@ -293,3 +293,19 @@ fn cub_in_a_plain_file() {
         .shell(&command(&finding, 0).replace("...", "-c a.cpp"))
         .exits(0);
 }
+
+#[test]
+fn a_type_that_cudas_headers_define_too() {
+    for release in ["12.0", "13.3"] {
+        let bench = Bench::new(release);
+        for (build, own) in [
+            ("nvcc -ptx a.cu", "typedef short half;"),
+            ("nvcc -ptx a.cu", "struct float3 {};"),
+            ("nvcc -x c++ -c a.cu", "struct float3 {};"),
+            ("nvcc -x c++ -c a.cu", "typedef void *cudaStream_t;"),
+        ] {
+            let source = format!("{own}\n#include <cuda_runtime.h>\n#include <cuda_fp16.h>\n");
+            cured_by_edit(&bench, build, &source, [own, ""], "clash-with-cuda-header");
+        }
+    }
+}

@@ -63,6 +63,36 @@ pub const CLASH_WITH_CUDA: Rule = Rule {
     ..Rule::BLANK
 };
 
+macro_rules! common_type {
+    () => {
+        r"(half2?|dim3|(?:u?(?:char|short|int|long)|float|double)[234]|cuda(?:Stream|Event|Error)_t)\b"
+    };
+}
+
+/// Projects define these for their builds without CUDA.
+pub const CLASH_OF_TYPES: Rule = Rule {
+    cases: &[Case {
+        pattern: concat!(
+            "error: (?:type ",
+            common_type!(),
+            r" has already been defined|(?:invalid redeclaration of type name|redefinition of(?: struct| class)?|conflicting declaration typedef(?: [\w*]+){1,3}?) ",
+            common_type!(),
+            "|(?:reference to )?",
+            common_type!(),
+            " is ambiguous)",
+        ),
+        is_certain: false,
+        cause: "the project or one of its libraries defines {}, and so do CUDA's headers.",
+        advice: &[(
+            "leave that definition out of builds with CUDA, or keep it in a namespace and name it in full",
+            "",
+        )],
+    }],
+    only_with: Some(MENTIONS_CUDA),
+    judge: Rule::BLANK.judge,
+    ..CLASH_WITH_CUDA
+};
+
 /// Only the two headers that a program gets from CUDA's without asking.
 pub const CLASH_WITH_LIBC: Rule = Rule {
     id: CLASH_WITH_CUDA.id,

@@ -104,6 +104,7 @@ pub const RULES: &[&Rule] = &[
     &driver::CODE_NOT_LOADED,
     &foreign_headers::HEADERS_OF_OTHER_TOOLKIT,
     &clashes::CLASH_WITH_LIBC,
+    &clashes::CLASH_OF_TYPES,
     &clashes::CLASH_WITH_CUDA,
     &misread::MISREAD_BY_NVCC,
     &host_code::HOST_CODE_ON_DEVICE,
