@@ -309,3 +309,26 @@ fn a_type_that_cudas_headers_define_too() {
         }
     }
 }
+
+#[test]
+fn a_macro_or_c_linkage_around_a_header_of_cudas() {
+    let bench = Bench::new("12.9");
+    for (source, mend) in [
+        (
+            "#define min(a, b) a\n#include <cuda/std/limits>\n",
+            ["min", "MIN"],
+        ),
+        (
+            "extern \"C\" {\n#include <cuda_fp16.h>\n}\n",
+            ["\"C\"", "\"C++\""],
+        ),
+    ] {
+        cured_by_edit(
+            &bench,
+            "nvcc -ptx a.cu",
+            source,
+            mend,
+            "clash-with-cuda-header",
+        );
+    }
+}

@@ -22,6 +22,12 @@ pub const CLASH_WITH_CUDA: Rule = Rule {
             )],
         },
         Case {
+            pattern: r"cuda_(?:fp|bf)\d+\.h(?:pp)? ?\(\d+\): error: (?:more than one instance of overloaded function [^\x20]+ has|this declaration may not have extern) C linkage",
+            is_certain: true,
+            cause: r#"a header of CUDA's that has C++ in it is included inside `extern "C"`. cuBLAS, cuDNN and NCCL bring that one in."#,
+            advice: &[(r#"move the #include out of the `extern "C"` block"#, "")],
+        },
+        Case {
             pattern: r"\): error: (?:more than one instance of overloaded function lerp matches|function lerp\(float, float, float\) conflicts with)",
             is_certain: false,
             cause: "C++20 has a lerp, and so has the project or its copy of NVIDIA's helper_math.h.",
@@ -147,7 +153,8 @@ fn in_toolkit(clues: &Clues) -> Option<Finding> {
     let unknown = error.hit.after.strip_prefix("identifier ");
     let is_reserved = |name: &str| name.trim_start_matches('"').starts_with("__");
     let is_broken = error.is_unparsed || unknown.is_some_and(is_reserved);
-    if !is_broken || !error.is_of_nvcc {
+    let meets_macro = error.hit.after.starts_with("macro ");
+    if !meets_macro && !(is_broken && error.is_of_nvcc) {
         return None;
     }
     let cause = "this header of CUDA's compiles by itself, so something before it breaks it: a macro, a namespace around it, or a second copy of CUB or Thrust.";
