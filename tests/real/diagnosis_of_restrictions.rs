@@ -43,6 +43,16 @@ fn what_the_cxx_of_cuda_lacks() {
         ),
         ("__global__ void k() noexcept {}", "noexcept", ""),
         (
+            "__global__ void k(float *p) { atomicMax(p, 1); }",
+            "float",
+            "int",
+        ),
+        (
+            r#"__global__ void k(long *p) { asm("mov.u64 %0, 1;" : "=r"(*p)); }"#,
+            "=r",
+            "=l",
+        ),
+        (
             "#include <cuda_fp16.h>\n__global__ void k(half *p, float f) { *p = *p * f; }",
             "* f",
             "* half(f)",
@@ -112,4 +122,10 @@ fn a_slip_of_the_program_before_a_standard_header_is_not_blamed_on_the_compiler(
         assert_ne!(ran.code, Some(0), "{source}");
         assert!(ran.finding_ids().is_empty(), "{source}\n{}", ran.stderr);
     }
+}
+
+#[test]
+fn dynamic_shared_memory_in_a_template() {
+    let source = "template <class T> __global__ void k() { extern __shared__ T s[]; }\nvoid f() { k<int><<<1, 1>>>(); k<float><<<1, 1>>>(); }";
+    mended("12.9", "not-allowed-in-cuda", &[(source, "T s", "char s")]);
 }

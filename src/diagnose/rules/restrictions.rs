@@ -50,6 +50,24 @@ pub const NOT_ALLOWED_IN_CUDA: Rule = Rule {
             advice: &[("cast one of the two", "")],
         },
         Case {
+            pattern: r"function (atomic(?:Max|Min|CAS|Sub|Inc|Dec|And|Or|Xor)) matches the argument list argument types are: \((?:float|double) \*",
+            is_certain: false,
+            cause: "CUDA has {} only for integers.",
+            advice: &[(
+                "use cuda::atomic_ref from <cuda/atomic>, or a loop around atomicCAS on the number's bits",
+                "",
+            )],
+        },
+        Case {
+            pattern: r"error: declaration is incompatible with previous (\w+) [^;]{0,300}?extern [\w()\x20]{0,60}?shared",
+            is_certain: false,
+            cause: "the file declares the dynamic shared memory {} with two types, as a template does that is used for two.",
+            advice: &[(
+                "declare it once as `extern __shared__ char`, and cast that to the type",
+                "",
+            )],
+        },
+        Case {
             pattern: r"more than one instance of overloaded function (min|max) matches the argument list: function m(?:in|ax)\((?:int|long|float)",
             is_certain: false,
             cause: "CUDA has a {} for each common pair of types, and none for the pair that this call has.",
@@ -68,7 +86,7 @@ pub const NOT_ALLOWED_IN_CUDA: Rule = Rule {
 const IN_TERMS_OF_CUDA: Pattern = concat!(
     r"\): error(?: #[\w-]+)?: (?:[^:;]|::){0,200}?(?:__(?:global|device|host|shared|constant|managed|grid_constant)__",
     r" (?:function|variable|lambda|annotation|memory space|must)|(?:allowed|supported|declarations) in device code",
-    r"|device code does not|execution space|memory qualifier|call cannot be configured|extended lambda)",
+    r"|device code does not|asm operand|execution space|memory qualifier|call cannot be configured|extended lambda)",
 );
 
 pub const OTHER_RESTRICTION: Rule = Rule {
