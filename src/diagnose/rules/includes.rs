@@ -27,12 +27,23 @@ const VECTOR_TYPE: Pattern =
 pub const MISSING_INCLUDE: Rule = Rule {
     id: "missing-include",
     title: "a header is used but not included",
-    cases: &[Case {
-        pattern: r"function atomicAdd matches the argument list argument types are: \((c10::(?:Half|BFloat16)) \*",
-        is_certain: false,
-        cause: "CUDA has no atomicAdd for {}. PyTorch has its own, in a header that this file does not include.",
-        advice: &[("in the file that fails, include <ATen/cuda/Atomic.cuh>", "")],
-    }],
+    cases: &[
+        Case {
+            pattern: r"function atomicAdd matches the argument list argument types are: \((c10::(?:Half|BFloat16)) \*",
+            is_certain: false,
+            cause: "CUDA has no atomicAdd for {}. PyTorch has its own, in a header that this file does not include.",
+            advice: &[("in the file that fails, include <ATen/cuda/Atomic.cuh>", "")],
+        },
+        Case {
+            pattern: r"no operator [-+*/]=? matches these operands operand types are: (?:const )?((?:float|double|u?int)[234]) [-+*/]=? (?:const )?(?:float|double|u?int)[234]?\b",
+            is_certain: false,
+            cause: "CUDA has no arithmetic for {}. Projects take that from helper_math.h, in NVIDIA's samples.",
+            advice: &[(
+                "in the file that fails, include that header, or the project's own operators",
+                "",
+            )],
+        },
+    ],
     patterns: &[
         STANDARD_NAME,
         UNKNOWN_NAME,
