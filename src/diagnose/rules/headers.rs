@@ -47,6 +47,15 @@ pub const MISSING_CUDA_HEADER: Rule = Rule {
             )],
         },
         Case {
+            pattern: r"\.cuh?:\d+(?::\d+)?[:,] (?:(?:from )?[^\x20]+ ){0,8}?fatal error: mpi\.h: No such file",
+            is_certain: false,
+            cause: "a CUDA file includes mpi.h. MPI's wrappers add its folder for the other files, but nvcc is not one of them.",
+            advice: &[(
+                "give nvcc the -I options that this prints; in CMake, link the target to MPI::MPI_CXX",
+                "mpicxx -show",
+            )],
+        },
+        Case {
             pattern: r"(?:cuda_e?gl_interop|cudaE?GL)\.h[:\d]+ fatal error: (E?GL/\w+\.h)",
             is_certain: true,
             cause: "CUDA's header for OpenGL includes {}, which is no part of the toolkit.",
