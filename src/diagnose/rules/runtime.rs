@@ -63,6 +63,15 @@ pub const MISSING_CUDA_RUNTIME: Rule = Rule {
             advice: &[("put these after -lcudart_static", "-ldl -lrt -lpthread")],
         },
         Case {
+            pattern: r"{undefined}(?:Mcuda_compiled|pgiLaunchKernel|pgi_cuda_register_)",
+            is_certain: true,
+            cause: "the objects are CUDA code from the HPC SDK's compilers, and only -cuda on the link line brings in their libraries.",
+            advice: &[(
+                "link with the same compiler, and give it the flag there too",
+                "nvc++ -cuda OBJECTS -o PROGRAM",
+            )],
+        },
+        Case {
             pattern: r"cannot find -lopencv_dep_cudart",
             is_certain: true,
             cause: "OpenCV's CMake files name the static runtime by a target that they do not define.",
