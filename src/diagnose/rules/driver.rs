@@ -115,7 +115,12 @@ fn driver_too_old(clues: &Clues) -> Vec<Finding> {
     };
     let cause =
         format!("the program was built with a newer CUDA than the driver supports{otherwise}.");
-    Vec::from_iter(DRIVER_TOO_OLD.finding(is_loaded, evidence(hits), cause, newer_driver()))
+    // PyTorch warns of it and goes on without the GPU, so the failure may be another.
+    let is_certain = is_loaded
+        && !hits
+            .iter()
+            .all(|hit| hit.before.contains("CUDA initialization:"));
+    Vec::from_iter(DRIVER_TOO_OLD.finding(is_certain, evidence(hits), cause, newer_driver()))
 }
 
 /// A C function of the driver or of its management library, so with no parameter list.
