@@ -254,3 +254,16 @@ fn a_later_dialect_for_the_host_compiler_alone() {
         "cxx-dialect-too-old",
     );
 }
+
+#[test]
+fn the_systems_headers_for_condas_gcc() {
+    let bench = bench_with("12.9", TINY);
+    let compiler = cache("gcc/14/bin/x86_64-conda-linux-gnu-g++");
+    let build = format!("nvcc -c a.cu -ccbin {}", compiler.display());
+    explained(
+        &bench,
+        &format!("{build} -I/usr/include"),
+        "mixed-host-compilers",
+    );
+    bench.shell(&build).exits(0);
+}

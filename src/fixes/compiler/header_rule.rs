@@ -1,5 +1,6 @@
 //! How a compiler that is too new shows itself where no limit is stated: by errors in its own headers.
 
+use super::look_alikes::TWO_C_LIBRARIES;
 use super::rule::{UNSUPPORTED_HOST_COMPILER, obtain, place};
 use crate::diagnose::remedies::{DOCTOR, append_flags, fix, later_toolkit};
 use crate::diagnose::situation::MENTIONS_NVCC;
@@ -97,7 +98,11 @@ pub const UNPARSED_HEADERS: Rule = Rule {
         OF_GCC_11,
         OF_GCC_12,
     ],
-    yields_to: &[UNSUPPORTED_HOST_COMPILER.id, OLD_DIALECT.id],
+    yields_to: &[
+        UNSUPPORTED_HOST_COMPILER.id,
+        OLD_DIALECT.id,
+        TWO_C_LIBRARIES.id,
+    ],
     judge: |clues| Vec::from_iter(in_headers(clues)),
     examine: None,
     ..UNSUPPORTED_HOST_COMPILER

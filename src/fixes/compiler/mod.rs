@@ -4,8 +4,8 @@ pub mod advice;
 pub mod bridge;
 pub mod debian;
 pub mod default;
-mod dialect_rule;
 pub mod header_rule;
+mod look_alikes;
 pub mod route;
 #[cfg(test)]
 mod route_tests;

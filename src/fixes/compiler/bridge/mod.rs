@@ -28,7 +28,8 @@ pub const FIX: Fix = Fix {
     },
     remedy,
     rules: &[
-        &super::dialect_rule::HOST_IN_LATER_DIALECT,
+        &super::look_alikes::HOST_IN_LATER_DIALECT,
+        &super::look_alikes::TWO_C_LIBRARIES,
         &super::header_rule::UNPARSED_HEADERS,
     ],
 };

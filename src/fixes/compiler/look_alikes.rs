@@ -1,8 +1,8 @@
-//! A look-alike of a compiler that is too new: one that is given a later `-std` than nvcc.
+//! Errors in gcc's own headers that look as if it were too new, but come from the build's options.
 
 use super::header_rule::gcc_in;
 use crate::diagnose::remedies::append_flags;
-use crate::diagnose::{Clues, Hit, OLD_DIALECT, Pattern, Rule, evidence};
+use crate::diagnose::{Case, Clues, Hit, OLD_DIALECT, Pattern, Rule, evidence};
 use crate::model::{Advice, Finding};
 
 /// The host compiler preprocesses its library for C++20, and nvcc parses that as an earlier C++.
@@ -27,3 +27,21 @@ fn judge(clues: &Clues) -> Option<Finding> {
     let advice = Advice::run("give nvcc the same", append_flags("-std=c++20"));
     HOST_IN_LATER_DIALECT.finding(false, evidence([hit]), cause.to_owned(), vec![advice])
 }
+
+/// conda's gcc has a C library of its own, whose macros the system's headers do not find.
+pub const TWO_C_LIBRARIES: Rule = Rule {
+    id: "mixed-host-compilers",
+    title: "conda's compiler is given the system's headers",
+    cases: &[Case {
+        pattern: r"/usr/include/(?:stdlib|stdio|string|wchar|time|unistd)\.h ?\(\d+\): error: (?:attributes are not permitted|expected )",
+        is_certain: false,
+        cause: "/usr/include is on the include path, so the system's C library meets the one that conda's gcc brings.",
+        advice: &[(
+            "take /usr/include out of the -I options and CPATH, and install what the build needs from there with conda; or build with the system's gcc",
+            "",
+        )],
+    }],
+    only_with: Some(r"-conda-linux-gnu"),
+    yields_to: &["unsupported-host-compiler"],
+    ..Rule::BLANK
+};
