@@ -145,3 +145,17 @@ fn what_the_front_end_keeps_for_later_gpus() {
         cured_by_options(&bench_with("12.9", source), "nvcc -ptx a.cu", "-arch=sm_80");
     }
 }
+
+#[test]
+fn a_gpu_that_the_toolkit_knows_and_clang_does_not() {
+    let bench = bench_with("13.2", TINY);
+    let build = format!(
+        "clang++-19 -c a.cu --cuda-gpu-arch=sm_120 --cuda-path={}",
+        bench.cuda.display()
+    );
+    cause_has(
+        &explained(&bench, &build, "unsupported-gpu-arch"),
+        "clang compiles",
+    );
+    bench.shell("nvcc -c a.cu -arch=sm_120").exits(0);
+}

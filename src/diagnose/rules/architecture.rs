@@ -6,7 +6,7 @@ use crate::diagnose::remedies::{another_toolkit, build_for};
 use crate::model::{Advice, Finding, Release};
 
 const UNKNOWN_ARCH: Pattern = concat!(
-    r"[Uu]nsupported (?:CUDA )?gpu architecture:? ({word})|Value ({word}) is not defined for option (?:gpu-|arch|code)",
+    r"[Uu]nsupported gpu architecture:? ({word})|Value ({word}) is not defined for option (?:gpu-|arch|code)",
     r"|GPU arch (sm_\w+) is supported by CUDA versions between|nvcc cannot target gpu arch (\d+)",
 );
 /// A real architecture where a virtual one belongs, or one without its counterpart.
@@ -83,6 +83,15 @@ pub const UNSUPPORTED_GPU_ARCH: Rule = Rule {
             is_certain: false,
             cause: "the compiler that runs with the program, such as Triton's, Numba's or XLA's, is older than {}.",
             advice: &[("install a release of that package which knows this GPU", "")],
+        },
+        Case {
+            pattern: r"error: unsupported CUDA gpu architecture: (\w+)",
+            is_certain: false,
+            cause: "clang compiles the CUDA code itself, and does not know {}, whatever the toolkit does.",
+            advice: &[(
+                "unless that name is mistyped, use a later clang, or nvcc",
+                "",
+            )],
         },
         Case {
             pattern: r"Cannot select: intrinsic %llvm\.nvvm\.|computeCapability not supported",
