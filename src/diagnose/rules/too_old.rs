@@ -18,7 +18,8 @@ pub const UNSUITABLE: Pattern = concat!(
     r"|nvcc version ({release})[\d.]* does not satisfy the specified CUDA Toolkit version requirements \[ ?>=? ?({release})",
     "{in context}",
 );
-const UNKNOWN_OPTION: Pattern = r"(?:nvcc|fatbinary) fatal ?: Unknown option -*([\w-]+)";
+/// fatbinary gets options through -Xfatbin.
+const REFUSED_OPTION: Pattern = r"(?:nvcc|fatbinary) fatal ?: Unknown option -*([\w-]+)";
 /// CMake has nvcc pass on what it does not know. Older flags there mean that gcc got nvcc's by mistake.
 const PASSED_ON: Pattern = r"(?:unrecognized command[- ]line option|unknown argument:) -+([\w-]+)";
 const UNKNOWN_DIALECT: Pattern = r"[Vv]alue c\+\+(\d\d) is not defined for option std|requires the language dialect CUDA(\d\d)|compiler feature cuda_std_(\d\d) is not known";
@@ -112,7 +113,7 @@ pub const TOOLKIT_TOO_OLD: Rule = Rule {
     ],
     patterns: &[
         UNSUITABLE,
-        UNKNOWN_OPTION,
+        REFUSED_OPTION,
         PASSED_ON,
         UNKNOWN_DIALECT,
         UNKNOWN_NAME,
@@ -184,8 +185,8 @@ fn judge(clues: &Clues) -> Option<Finding> {
     }
     let is_stated = !needs.is_empty();
     let tables: [(Pattern, &[_], &str); 4] = [
-        (UNKNOWN_OPTION, &RECENT_OPTIONS, "the option "),
-        (UNKNOWN_OPTION, &EARLIER_OPTIONS, "the option "),
+        (REFUSED_OPTION, &RECENT_OPTIONS, "the option "),
+        (REFUSED_OPTION, &EARLIER_OPTIONS, "the option "),
         (PASSED_ON, &RECENT_OPTIONS, "the option "),
         (UNKNOWN_DIALECT, &DIALECTS, "C++"),
     ];
@@ -245,7 +246,7 @@ fn judge(clues: &Clues) -> Option<Finding> {
             "if nvcc is late enough, the file does not include the header that declares the name",
         ));
     }
-    let is_certain = is_stated || clues.has(UNKNOWN_OPTION);
+    let is_certain = is_stated || clues.has(REFUSED_OPTION);
     TOOLKIT_TOO_OLD.finding(
         is_certain,
         evidence(needs.iter().map(|(hit, ..)| *hit)),
