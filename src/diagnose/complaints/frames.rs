@@ -40,6 +40,7 @@ const FRAMES: &[(Option<Fault>, &str)] = &[
         "(?:needs|installs) (?:least )?(?:gpu and )?S (?:needed )?(?:least |above )?N |S (?:least |above )?N (?:least )?needed |S (?:needed|must) (?:least|above) N |S must N least |refused below S N ",
         r"|S (?:below|most) N refused |S N most refused |refuses S (?:below|most) N |refuses S N most |S (?:[\d.]+ )?below (?:needs |needed )*N ",
         r"|S (?:[\d.]+ )?(?:old|refused) (?:[^e ]\S* ){0,5}?(?:needs |least )N |S (?:[\d.]+ )?old |old S |seeks S least N |seeks S N least |S needs N ",
+        r"|needs part\S+ and S least N |needs part\S+ and S N least ",
     )),
     // "A CUDA kernel" is another thing than CUDA, and so is "a Hopper backend".
     (None, r"(?:seeks|loads|no|missing|needs|installs|sets) (?:cuda|toolkit|driver|gpu|part\S+) noun |refused (?:sm|gpu) (?:noun|_) |refuses gpu noun |S missing noun "),
