@@ -47,7 +47,7 @@ const FRAMES: &[(Option<Fault>, &str)] = &[
     (Some(Fault::Refused), "(?:refused|refuses) S (?:N )?|S (?:N )?(?:refused|refuses) "),
     (Some(Fault::Mismatched), concat!(
         r"S differs |differs S |multiple (runtime|toolkit) present ",
-        r"|built S N (?:\S+ ){0,9}?(?:cuda|toolkit) \d\S* |S N and (?:\S+ ){0,3}?built (?:cuda )?\d\S* ",
+        r"|built S N (?:\S+ ){0,9}?(?:cuda|toolkit) N |S N and (?:\S+ ){0,3}?built (?:cuda )?N ",
     )),
     (Some(Fault::Unavailable), "S (?:needed and )?unavailable "),
     (Some(Fault::Absent), r"seeks (?:needed )?S |no S present |S (?:[\d.]+ )?(?:needed and )?(?:absent|missing) |(?:absent|missing|installs) S |S needed builds |no (?:noun )?(arch) "),
@@ -72,6 +72,8 @@ pub struct Statement<'a> {
     /// Its term. This and the number are empty if the frame has none.
     pub subject: &'a str,
     pub number: &'a str,
+    /// Of a sentence that compares two.
+    pub other_number: &'a str,
     /// In the gist.
     pub span: Range<usize>,
 }
@@ -89,6 +91,7 @@ pub fn statements(gist: &Gist) -> impl Iterator<Item = Statement<'_>> {
             fault: FRAMES[frame.pattern()].0?,
             subject: groups.next().unwrap_or_default(),
             number: groups.next().unwrap_or_default(),
+            other_number: groups.next().unwrap_or_default(),
             span: frame.range(),
         })
     })

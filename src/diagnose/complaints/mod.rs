@@ -9,6 +9,7 @@ mod terms;
 pub use frames::Fault;
 
 use super::{Clues, Hit, Pattern};
+use crate::model::Release;
 use terms::Gist;
 
 macro_rules! subject {
@@ -65,13 +66,17 @@ fn complaints_in(hit: &Hit, is_last_word: bool) -> Vec<Complaint<'_>> {
     let gist = Gist::of(&[&hit.before, hit.group(1), &hit.after].concat()).unwrap_or_default();
     let (start, end) = (hit.before.len(), hit.before.len() + hit.group(1).len());
     let starts_message = |term: &&str| ["error", "aside"].contains(term);
-    let counts = |frames::Statement { span, subject, .. }: &frames::Statement| {
+    let counts = |statement: &frames::Statement| {
+        let frames::Statement { span, subject, .. } = statement;
+        // A check that compares texts also refuses 12.2.140 for 12.2.
+        let [one, other] = [statement.number, statement.other_number].map(Release::parse);
         let mut earlier = gist.text[..span.start].rsplit(' ');
         let later = gist.text[span.end..].split(' ');
         let is_at_hit = gist.origins[span.start] < end && gist.origins[span.end - 1] >= start;
         let is_of_other_maker = ["gpu", "arch"].contains(subject) && gist.text.contains("foreign ");
         is_at_hit
             && !is_of_other_maker
+            && (other.is_none() || one != other)
             && earlier
                 .find(starts_message)
                 .map_or(is_last_word, |term| term == "error")
