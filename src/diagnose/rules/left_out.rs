@@ -28,6 +28,12 @@ pub const BUILT_WITHOUT_CUDA: Rule = Rule {
             ],
         },
         Case {
+            pattern: r"translation rule for primitive (\w+) not found for platform cuda",
+            is_certain: false,
+            cause: "JAX has no code for the GPU for {}. The package that defines it was built without CUDA, or has no such code.",
+            advice: WITH_CUDA,
+        },
+        Case {
             pattern: r"AttributeError: module (?:faiss|cv2|torch\._C)[\w.]* has no attribute (\w*Gpu\w*|_cuda_(?:[gs]etDevice|init))|(libbitsandbytes_cpu)\.so: (?:undefined symbol|cannot open)",
             is_certain: false,
             cause: "the package is a build for the CPU only, as {} shows.",
