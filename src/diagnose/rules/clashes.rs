@@ -24,7 +24,7 @@ pub const CLASH_WITH_CUDA: Rule = Rule {
         Case {
             pattern: r"cuda_(?:fp|bf)\d+\.h(?:pp)? ?\(\d+\): error: (?:more than one instance of overloaded function [^\x20]+ has|this declaration may not have extern) C linkage",
             is_certain: true,
-            cause: r#"a header of CUDA's that has C++ in it is included inside `extern "C"`. cuBLAS, cuDNN and NCCL bring that one in."#,
+            cause: r#"a header of CUDA's that has C++ in it is included inside `extern "C"`. cuBLAS and NCCL bring that one in."#,
             advice: &[(r#"move the #include out of the `extern "C"` block"#, "")],
         },
         Case {
