@@ -289,7 +289,15 @@ fn absent_library(clues: &Clues, hits: Vec<&Hit>) -> Option<Finding> {
         part.title,
         dropped.unwrap_or_default()
     );
-    let fixes = make_findable(clues, library, number)
+    let mut fixes = make_findable(clues, library, number)
         .map_or_else(|| part.install(clues), |advice| vec![advice]);
-    MISSING_CUDA_LIBRARY.finding(true, evidence(hits), cause, fixes)
+    // CMake says the same of a library that is there, if it was never asked to look.
+    let lacks_target = clues
+        .hits(NO_CMAKE_TARGET)
+        .iter()
+        .any(|hit| hit.group(1) == library);
+    if lacks_target {
+        fixes.insert(0, Advice::say("if the project does not call find_package(CUDAToolkit) in this folder or above, add that"));
+    }
+    MISSING_CUDA_LIBRARY.finding(!lacks_target, evidence(hits), cause, fixes)
 }
