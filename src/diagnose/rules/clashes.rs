@@ -154,7 +154,7 @@ fn in_toolkit(clues: &Clues) -> Option<Finding> {
     let is_reserved = |name: &str| name.trim_start_matches('"').starts_with("__");
     let is_broken = error.is_unparsed || unknown.is_some_and(is_reserved);
     let meets_macro = error.hit.after.starts_with("macro ");
-    if !meets_macro && !(is_broken && error.is_of_nvcc) {
+    if !(meets_macro || is_broken && error.is_of_nvcc) {
         return None;
     }
     let cause = "this header of CUDA's compiles by itself, so something before it breaks it: a macro, a namespace around it, or a second copy of CUB or Thrust.";

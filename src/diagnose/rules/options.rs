@@ -105,7 +105,7 @@ pub const BAD_NVCC_OPTION: Rule = Rule {
                 r"|no suitable conversion function from (?:const )?_*nv_bfloat16{aka} to"
             ),
             is_certain: false,
-            cause: "the operators of __nv_bfloat16 are turned off by a -D option, as PyTorch's builder gives one.",
+            cause: "a -D option turns off the operators of __nv_bfloat16. PyTorch's builder adds such an option.",
             advice: &[(
                 "add to nvcc's options",
                 "-U__CUDA_NO_BFLOAT16_OPERATORS__ -U__CUDA_NO_BFLOAT16_CONVERSIONS__ -U__CUDA_NO_BFLOAT162_OPERATORS__",
