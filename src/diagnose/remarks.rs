@@ -50,14 +50,8 @@ const TRIED: [&str; 3] = [
 /// How Python then fails, if they need it after all.
 const USES_UNLOADED: Pattern = r"_OpNamespace|NameError: name";
 
-/// The status with which a recipe has failed.
-const MAKE_STATUS: Pattern = r"\] Error (\d+)";
-const OF_COMPILER: &str = "1";
-const NO_SUCH_COMMAND: &str = "127";
-
-pub const PATTERNS: [Pattern; 7] = [
+pub const PATTERNS: [Pattern; 6] = [
     ERROR,
-    MAKE_STATUS,
     TRANSLATED,
     NAMED_LOG,
     LOG_OF_PORT,
@@ -79,20 +73,6 @@ impl Clues {
     pub fn was_done_without(&self, hit: &Hit) -> bool {
         let is_tried = TRIED.iter().any(|words| hit.before.contains(words)) && !hit.follows_error();
         is_tried && self.has_real_error() && !self.has(USES_UNLOADED)
-    }
-
-    /// Whether a Makefile only asked a missing program for its version, and then failed over something else.
-    pub fn was_only_probed(&self, hit: &Hit) -> bool {
-        let has_status = |status| {
-            self.hits(MAKE_STATUS)
-                .iter()
-                .any(|own| own.group(1) == status)
-        };
-        let sequel = hit.after.to_ascii_lowercase();
-        has_status(OF_COMPILER)
-            && !has_status(NO_SUCH_COMMAND)
-            && !hit.follows_error()
-            && !["cuda", ".cu"].iter().any(|word| sequel.contains(word))
     }
 
     pub fn first_error(&self) -> Option<Evidence> {

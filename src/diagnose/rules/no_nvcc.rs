@@ -16,6 +16,9 @@ const CANNOT_START: Pattern = concat!(
     r"|[Ff]ailed to (?:spawn|find tool\.?)(?: Is)? nvcc\b|nvcc failed\. Ensure that you have CUDA",
     "{in context}",
 );
+/// make's words for a recipe whose compiler has failed, and for one whose command does not exist.
+const RECIPE_FAILED: Pattern = r"\] Error 1\b";
+const RECIPE_NOT_STARTED: Pattern = r"\] Error 127\b";
 const FAILED_TO_RUN: Pattern = r"(?:[Ff]ailed|[Uu]nable) to (?:execute|run) nvcc\b";
 /// From build systems, which then stop.
 const GIVES_UP: Pattern = concat!(
@@ -61,6 +64,8 @@ pub const NVCC_NOT_FOUND: Rule = Rule {
     }],
     patterns: &[
         CANNOT_START,
+        RECIPE_FAILED,
+        RECIPE_NOT_STARTED,
         FAILED_TO_RUN,
         GIVES_UP,
         NO_CUDA_HOME,
@@ -151,9 +156,18 @@ fn last_of_list(hit: &Hit) -> Option<&str> {
         .find(|folder| is_list && folder.starts_with('/'))
 }
 
+/// Whether a Makefile only asked nvcc for its version, and then failed over something else.
+fn was_only_probed(clues: &Clues, hit: &Hit) -> bool {
+    let sequel = hit.after.to_ascii_lowercase();
+    clues.has(RECIPE_FAILED)
+        && !clues.has(RECIPE_NOT_STARTED)
+        && !hit.follows_error()
+        && !["cuda", ".cu"].iter().any(|word| sequel.contains(word))
+}
+
 fn absent(clues: &Clues) -> Option<Finding> {
     let mut hits = clues.all(&[CANNOT_START]);
-    hits.retain(|hit| !clues.was_only_probed(hit));
+    hits.retain(|hit| !was_only_probed(clues, hit));
     hits.extend(clues.hits(GIVES_UP));
     // Build scripts also say so of an nvcc that ran and failed.
     if clues.first_compile_error().is_none() {
