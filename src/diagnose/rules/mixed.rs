@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use super::libraries::NO_SHARED_LIBRARY;
-use super::{Case, Clues, Explanation, Hit, Pattern, Rule, evidence, grouped, listed, named_or};
+use super::{
+    Case, Clues, Explanation, Hit, Pattern, Rule, Steps, evidence, grouped, listed, named_or,
+};
 use crate::diagnose::paths;
 use crate::diagnose::remedies::{DOCTOR, load_no_other_release, match_pytorch, put_first_on_path};
 use crate::model::{Advice, Finding, Release};
@@ -46,7 +48,11 @@ const NOT_IN_LOADED: Pattern = r"symbol:? (\w+),? version (lib(?:cublas|cusparse
 
 const FORTRAN: Pattern = r"pgf90|pgfortran|nvfortran|pgacclnk|-Mcuda";
 
-const COMPARE_PARTS: &[(&str, &str)] = &[(
+const REBUILD: Steps = &[(
+    "rebuild every object and library with one nvcc, in a clean folder",
+    "",
+)];
+const COMPARE_PARTS: Steps = &[(
     "see which of the toolkit's parts differ, and how to make them one release",
     DOCTOR,
 )];
@@ -82,19 +88,13 @@ pub const MIXED_TOOLKITS: Rule = Rule {
             pattern: r"must be recompiled with toolkit >= Cuda|cannot be linked due to version mismatch\. Objects using",
             is_certain: true,
             cause: "an object or a library is from an earlier CUDA, whose device code this nvlink no longer takes.",
-            advice: &[(
-                "rebuild every object and library with one nvcc, in a clean folder",
-                "",
-            )],
+            advice: REBUILD,
         },
         Case {
             pattern: r"nvlink fatal ?: elfLink nvvm error",
             is_certain: false,
             cause: "an object that was compiled with -dlto is from a later CUDA than the nvcc that links.",
-            advice: &[(
-                "rebuild every object and library with one nvcc, in a clean folder",
-                "",
-            )],
+            advice: REBUILD,
         },
         Case {
             pattern: r"Possible mix of compiler/IR from different releases|NVVM_ERROR_IR_VERSION_MISMATCH",

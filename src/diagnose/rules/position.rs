@@ -7,9 +7,8 @@ pub const OBJECT_WITHOUT_PIC: Rule = Rule {
     title: "a CUDA file was compiled without -fPIC",
     cases: &[Case {
         pattern: concat!(
-            r"(?:\.cu|cuda\w*|kernels?|device_link|dlink)\.o\)?: relocation R_\w+ against ",
-            r".{0,300}? can not be used when making a (shared object|PIE object)",
-            r"|against symbol _*fatbinwrap_\w+ can not be used when making a (shared object|PIE object)",
+            r"(?:(?:\.cu|cuda\w*|kernels?|device_link|dlink)\.o\)?: relocation R_\w+ against .{0,300}?",
+            r"|against symbol _*fatbinwrap_\w+) can not be used when making a (shared object|PIE object)",
         ),
         is_certain: false,
         cause: "a {} needs position-independent code, and nvcc does not get that option from CFLAGS or CXXFLAGS.",
