@@ -56,6 +56,7 @@ pub const OLD_DIALECT: Rule = Rule {
         ASKED[3].0,
     ],
     yields_to: &[
+        // An earlier rule gives this id for a host compiler in a later dialect.
         "cxx-dialect-too-old",
         "host-compiler-too-old",
         "toolkit-too-new",
