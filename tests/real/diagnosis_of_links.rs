@@ -3,6 +3,10 @@
 use crate::provoking::*;
 use crate::*;
 
+fn runtime_of(bench: &Bench) -> String {
+    format!("-L{}/lib -lcudart", bench.cuda.display())
+}
+
 #[test]
 fn a_device_symbol_in_a_shared_library_or_without_dc() {
     let bench = two_files();
@@ -81,7 +85,7 @@ fn a_final_link_without_the_device_runtime() {
     bench
         .shell("nvcc -dc nested.cu; nvcc -dlink nested.o -o dlink.o")
         .exits(0);
-    let runtime = format!("-L{}/lib -lcudart", bench.cuda.display());
+    let runtime = runtime_of(&bench);
     let link = |options: &str| format!("g++ nested.o dlink.o {options} {runtime}");
     let finding = explained(&bench, &link(""), "missing-device-link");
     bench.shell(&link(command(&finding, 0))).exits(0);
@@ -99,18 +103,19 @@ fn an_object_for_another_gpu() {
     bench.shell(&format!("{compile}; {link}")).exits(0);
 }
 
-/// With both objects, and `dlink.o` from them. The result is the options for the runtime.
-fn link_device_code(bench: &Bench) -> String {
+/// With both objects, and `dlink.o` from them.
+fn device_linked() -> Bench {
+    let bench = two_files();
     bench
         .shell("nvcc -dc -Xcompiler -fPIC use.cu lib.cu; nvcc -dlink use.o lib.o -o dlink.o")
         .exits(0);
-    format!("-L{}/lib -lcudart", bench.cuda.display())
+    bench
 }
 
 #[test]
 fn a_final_link_without_an_object_of_the_device_link() {
-    let bench = two_files();
-    let runtime = link_device_code(&bench);
+    let bench = device_linked();
+    let runtime = runtime_of(&bench);
     let finding = explained(
         &bench,
         &format!("g++ dlink.o use.o {runtime}"),
@@ -123,8 +128,8 @@ fn a_final_link_without_an_object_of_the_device_link() {
 
 #[test]
 fn device_code_that_is_linked_twice() {
-    let bench = two_files();
-    let link = format!("g++ dlink.o use.o lib.o {}", link_device_code(&bench));
+    let bench = device_linked();
+    let link = format!("g++ dlink.o use.o lib.o {}", runtime_of(&bench));
     let twice = format!("cp dlink.o again.o; {link} again.o");
     cause_has(
         &explained(&bench, &twice, "duplicate-device-symbol"),
@@ -143,8 +148,8 @@ fn device_code_that_is_linked_twice() {
 
 #[test]
 fn a_device_link_without_pic() {
-    let bench = two_files();
-    let runtime = link_device_code(&bench);
+    let bench = device_linked();
+    let runtime = runtime_of(&bench);
     let build = format!("nvcc -dlink use.o lib.o -o d.o; g++ -shared d.o use.o lib.o {runtime}");
     cured(&bench, "true", &build, "cuda-object-without-pic");
 }
