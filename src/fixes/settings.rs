@@ -14,7 +14,7 @@ const QUIET: &str = "-Wno-unused-command-line-argument";
 pub fn profile_lines(setting: &Setting, survey: &Survey) -> Vec<(Place, String)> {
     let own = format!("$(_HERE_)/{OWN_FOLDER}");
     match setting {
-        Setting::Scripts => vec![
+        Setting::Scripts(_) => vec![
             // sccache runs nvcc's steps itself, with the first value that each variable gets.
             (
                 Place::ProfileTop,
@@ -68,6 +68,13 @@ pub fn overlay_flags(setting: &Setting, added: &Path) -> Vec<OsString> {
                 [with_path("-specs=", &file), quiet].join(OsStr::new(",")),
             ]
         }
-        Setting::Scripts => Vec::new(),
+        // nvcc has these options in every release, though its help leaves them out.
+        Setting::Scripts(folder) => [("cicc", "cicc"), ("cudafe", "cudafe++")]
+            .map(|(step, script)| {
+                let mut flag = OsString::from(format!("--{step}-prefix=\""));
+                flag.extend([added.join(folder).join(script).as_os_str(), "\"".as_ref()]);
+                flag
+            })
+            .into(),
     }
 }

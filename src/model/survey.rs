@@ -83,8 +83,8 @@ pub struct Made {
 /// Something that nvcc must be told of. Each path is from the toolkit's prefix.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Setting {
-    /// The added scripts come before the programs that nvcc would run.
-    Scripts,
+    /// The added scripts in this folder come before the programs that nvcc would run.
+    Scripts(PathBuf),
     SpecFile(PathBuf),
     LibraryFolder(PathBuf),
 }

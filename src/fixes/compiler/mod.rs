@@ -17,7 +17,7 @@ use std::path::Path;
 use crate::fixes::{Edit, Fix, text};
 use crate::model::{CompilerFacts, Obstacle, Route, Setting, Survey, Terms};
 
-const FRONT_END: &str = include_str!("front-end.sh");
+const FRONT_END: &str = include_str!("front_end/front-end.sh");
 const INTRINSICS: &str = include_str!("intrinsics.sh");
 const OUTER_PATH: &str = include_str!("outer-path.sh");
 
@@ -26,7 +26,7 @@ fn front_ends(folder: &Path) -> Option<[Edit; 3]> {
     let script = text::script(&[OUTER_PATH, INTRINSICS, FRONT_END], &[])?;
     let [device, host] =
         ["cicc", "cudafe++"].map(|name| Edit::Add(folder.join(name), script.clone()));
-    Some([device, host, Edit::Setting(Setting::Scripts)])
+    Some([device, host, Edit::Setting(Setting::Scripts(folder.into()))])
 }
 
 /// Why nvcc refuses its compiler, if it does, and whether only the bridge would cure that.

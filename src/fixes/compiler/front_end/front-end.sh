@@ -1,6 +1,8 @@
 #!/bin/sh
 # Acts on the notes in the input of nvcc's front end: which compiler preprocessed that, if it was
 # the chosen one, whether C++11 will not do, and whether clang's intrinsics must be hidden.
+# Under `exec` and `env`, nvcc names the real front end first.
+case ${1:-} in cicc | */cicc | cudafe++) shift ;; esac
 input=/dev/null for_host=/dev/null note='' previous='' is_clang=''
 for word; do
     case $previous:$word in
