@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 
+use super::Edit;
 use crate::edit::Checksum;
 use crate::host::layout::OWN_MARK;
 use crate::model::Entry;
@@ -35,9 +36,19 @@ pub fn script(parts: &[&str], variables: &[(&str, OsString)]) -> Option<Entry> {
     Some(Entry::text(text))
 }
 
-/// A declaration that changes with `files`. Compiler caches see the headers, but not those files.
-pub fn fingerprint<'a>(name: &str, files: impl IntoIterator<Item = &'a Entry>) -> String {
-    let bytes = Vec::from_iter(files.into_iter().flat_map(Entry::bytes).copied());
+/// A declaration that changes with `files`, and with those that `edits` add. Compiler caches see the
+/// headers, but not those files. The scripts before nvcc's front ends act on it too.
+pub fn fingerprint<'a>(
+    name: &str,
+    files: impl IntoIterator<Item = &'a Entry>,
+    edits: &'a [Edit],
+) -> String {
+    let added = edits.iter().filter_map(|edit| match edit {
+        Edit::Add(_, entry) => Some(entry),
+        _ => None,
+    });
+    let files = files.into_iter().chain(added);
+    let bytes = Vec::from_iter(files.flat_map(Entry::bytes).copied());
     format!(
         "struct __cuda_hdrfix_{name}_{:.16};\n",
         Checksum::of(&bytes)

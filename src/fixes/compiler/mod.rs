@@ -4,6 +4,7 @@ pub mod advice;
 pub mod bridge;
 pub mod debian;
 pub mod default;
+mod front_end;
 pub mod header_rule;
 mod look_alikes;
 pub mod route;
@@ -12,22 +13,10 @@ mod route_tests;
 pub mod rule;
 pub mod whole_build;
 
-use std::path::Path;
+use crate::fixes::Fix;
+use crate::model::{CompilerFacts, Obstacle, Route, Survey, Terms};
 
-use crate::fixes::{Edit, Fix, text};
-use crate::model::{CompilerFacts, Obstacle, Route, Setting, Survey, Terms};
-
-const FRONT_END: &str = include_str!("front_end/front-end.sh");
-const INTRINSICS: &str = include_str!("intrinsics.sh");
 const OUTER_PATH: &str = include_str!("outer-path.sh");
-
-/// The scripts that stand before nvcc's two front ends. Both fixes need them.
-fn front_ends(folder: &Path) -> Option<[Edit; 3]> {
-    let script = text::script(&[OUTER_PATH, INTRINSICS, FRONT_END], &[])?;
-    let [device, host] =
-        ["cicc", "cudafe++"].map(|name| Edit::Add(folder.join(name), script.clone()));
-    Some([device, host, Edit::Setting(Setting::Scripts(folder.into()))])
-}
 
 /// Why nvcc refuses its compiler, if it does, and whether only the bridge would cure that.
 fn need(survey: &Survey) -> Option<(String, bool)> {

@@ -7,6 +7,7 @@
 //! For gcc the rules hold only where gcc has read the spec file, since that also brings the check of layouts.
 
 mod builtins;
+pub mod rewrites;
 
 use std::ops::RangeInclusive;
 
@@ -57,25 +58,6 @@ const RULES: &[&str] = &[
     include_str!("rules/tuple.h"),
     include_str!("rules/tuple_constraints.h"),
     include_str!("rules/nullability.h"),
-    include_str!("rules/clang_intrinsics.h"),
-];
-
-/// Where no macro helps, sed edits the preprocessed text, up to the release that needs none.
-const REWRITES: [(&str, Release); 8] = [
-    (include_str!("rules/map_key.sed"), Release::new(12, 0)),
-    (
-        include_str!("rules/optional_storage.sed"),
-        Release::new(12, 0),
-    ),
-    (include_str!("rules/substr.sed"), Release::new(99, 0)),
-    (include_str!("rules/hash_key.sed"), Release::new(12, 0)),
-    (include_str!("rules/bound_member.sed"), Release::new(12, 0)),
-    (include_str!("rules/optional_base.sed"), Release::new(12, 4)),
-    (include_str!("rules/static_call.sed"), Release::new(12, 6)),
-    (
-        include_str!("rules/format_scanner.sed"),
-        Release::new(12, 8),
-    ),
 ];
 
 const SPECS: &str = "bridge.specs";
@@ -96,20 +78,6 @@ pub fn serves(compiler: &Compiler) -> bool {
         || compiler.limit.is_some_and(is_compared) && is_compared(compiler.major)
 }
 
-/// Those in the signatures of gcc's intrinsics, as a regular expression.
-fn unknown_types(release: Option<Release>) -> &'static str {
-    match release {
-        _ if release < Some(Release::new(12, 0)) => "_Float16|__bf16",
-        _ if release < Some(Release::new(12, 4)) => "__bf16",
-        _ => "",
-    }
-}
-
-fn rewrites(release: Option<Release>) -> String {
-    let needed = REWRITES.iter().filter(|(_, cured)| release < Some(*cured));
-    needed.map(|(rule, _)| text::header(rule)).collect()
-}
-
 fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
     route.is_bridged.then_some(())?;
     let (limit, folder) = (survey.layout.gcc_limit?, survey.layout.own_folder.as_ref()?);
@@ -120,27 +88,18 @@ fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
         .replace("@OWN_DIALECT@", &own_dialect.to_string());
     let variables = [
         ("limit", limit.to_string().into()),
-        (
-            "unknown_types",
-            unknown_types(survey.toolkit.release).into(),
-        ),
-        ("rewrites", rewrites(survey.toolkit.release).into()),
         ("knows_abi_21", text::flag(knows_gcc_16)),
     ];
-    let parts = [
-        super::INTRINSICS,
-        include_str!("layouts.sh"),
-        include_str!("stdint.sh"),
-        include_str!("wrapper.sh"),
-    ];
+    let parts = [include_str!("layouts.sh"), include_str!("wrapper.sh")];
     let wrapper = text::script(&parts, &variables)?;
     let specs = text::marked(&specs);
     let clang_limit = survey
         .layout
         .clang_limit
         .filter(|limit| COMPARED_CLANGS.contains(limit));
+    let scripts = super::front_end::edits(survey, route, folder)?;
     let lines = [
-        text::fingerprint("bridge", [&specs, &wrapper]),
+        text::fingerprint("bridge", [&specs, &wrapper], &scripts),
         builtins::marks(survey.toolkit.release),
         text::header(&RULES.concat()),
     ];
@@ -155,7 +114,7 @@ fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
         Edit::Setting(Setting::SpecFile(folder.join(SPECS))),
         Edit::Also(&super::debian::FIX),
     ];
-    edits.extend(super::front_ends(folder)?);
+    edits.extend(scripts);
     if libc_types::lacks_float_types(&survey.toolkit) {
         edits.push(Edit::Also(&libc_types::FIX));
     }

@@ -75,14 +75,17 @@ fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
         None => vec![OUTER_PATH, STAND_DOWN, include_str!("named.sh")],
     };
     let driver = text::script(&driver, &variables)?;
-    let note = text::header(include_str!("version_note.h"))
-        .replace("@FINGERPRINT@\n", &text::fingerprint("default", [&driver]));
+    let scripts = super::front_end::edits(survey, route, folder)?;
+    let note = text::header(include_str!("version_note.h")).replace(
+        "@FINGERPRINT@\n",
+        &text::fingerprint("default", [&driver], &scripts),
+    );
     let mut edits = vec![
         Edit::Add(folder.join(C_DRIVER), driver.clone()),
         Edit::Section(HOST_CONFIG, note),
         Edit::Also(&super::debian::FIX),
     ];
-    edits.extend(super::front_ends(folder)?);
+    edits.extend(scripts);
     // CMake caches the path of the g++ that nvcc links with, so none is added or removed needlessly.
     let has_no_outer = choice
         .substitute

@@ -1,36 +1,45 @@
 #!/bin/sh
-# Acts on the notes in the input of nvcc's front end: which compiler preprocessed that, if it was
-# the chosen one, whether C++11 will not do, and whether clang's intrinsics must be hidden.
-# Under `exec` and `env`, nvcc names the real front end first.
-case ${1:-} in cicc | */cicc | cudafe++) shift ;; esac
-input=/dev/null for_host=/dev/null note='' previous='' is_clang=''
+# Stands for cicc and cudafe++. It acts on the notes that a fix's header has left in their input,
+# and without any it only runs the real one.
+front_end=${0##*/}
+# Under `exec` and `env`, nvcc names the real one first.
+case ${1:-} in "$front_end" | */"$front_end") shift ;; esac
+
+input=/dev/null for_host=/dev/null family=gnu dialect='' previous=''
 for word; do
     case $previous:$word in
         --gen_c_file_name:*) for_host=$word ;;
-        *:--clang) is_clang=yes ;;
+        -o:*) ;;
+        *:--clang) family=clang ;;
+        *:--c++??) dialect=${word#--c++} ;;
         *.ii) [ -f "$word" ] && input=$word ;;
     esac
     previous=$word
 done
-[ -e "${0%/*}/gcc" ] && note=$(sed -n '/^enum { __cuda_hdrfix_/{s/[^a-z0-9]/ /g;p;q;}' "$input")
-read -r _ _ _ family major _ minor _ patch _ standard <<NOTE
-$note
+notes=$(LC_ALL=C grep -a -e '^struct __cuda_hdrfix_' -e '^enum { __cuda_hdrfix_' "$input") || exec "$front_end" "$@"
+has_note() { case $notes in *"__cuda_hdrfix_$1"*) ;; *) false ;; esac; }
+
+# nvcc has asked another compiler than the chosen one for its version and its default dialect.
+version=''
+if has_note default_; then
+    read -r _ _ _ family major _ minor _ patch _ standard <<NOTE
+$(printf '%s\n' "$notes" | sed -n '/^enum/{s/[^a-z0-9]/ /g;p;q;}')
 NOTE
+    version=$((major * 10000 + minor * 100 + patch))
+    case $standard in 201402) dialect=14 ;; 201703) dialect=17 ;; 202002) dialect=20 ;; esac
+fi
+! has_note read_as_cxx14 || dialect=14
 for word; do
     shift
-    case $word:$standard in
-        --c++??:201402) word=--c++14 ;;
-        --c++??:201703) word=--c++17 ;;
-        --c++??:202002) word=--c++20 ;;
-        --c++11:*) grep -q __cuda_hdrfix_read_as_cxx14 "$input" && word=--c++14 ;;
+    case $word:$version in
+        --c++??:*) word=--c++$dialect ;;
         --gnu_version=*:?*)
-            [ "$family" = clang ] && is_clang=yes && set -- "$@" --clang --unicode_source_kind=UTF-8
-            word=--${family}_version=$((major * 10000 + minor * 100 + patch)) ;;
+            [ "$family" = clang ] && set -- "$@" --clang --unicode_source_kind=UTF-8
+            word=--${family}_version=$version ;;
     esac
     set -- "$@" "$word"
 done
-if [ -n "$is_clang" ] && grep -q __cuda_hdrfix_hide_intrinsics "$input" && hide_intrinsics "$input" ''; then
-    "${0##*/}" "$@" && { [ ! -f "$for_host" ] || restore_intrinsics "$for_host"; }
-    exit
-fi
-exec "${0##*/}" "$@"
+
+! has_note bridge_ || rewrite_for_bridge "$input" "$family" "$dialect" || exit
+"$front_end" "$@" || exit
+! has_note bridge_ || [ ! -f "$for_host" ] || restore_intrinsics "$for_host"

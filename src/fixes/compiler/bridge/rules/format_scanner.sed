@@ -1,5 +1,6 @@
 // nvcc cannot call one consteval constructor from another. This one was constexpr before libstdc++ 15.
 //
+// Rewrites: format
 // Fails without it: CUDA 12.4, gcc 15, c++20
 //   #include <format>
 //   auto text = std::format("{}", 1);

@@ -1,6 +1,7 @@
 // nvcc takes a requirement with a template lambda for unmet, and then recurses without end.
 // A function template asks the same.
 //
+// Rewrites: optional
 // Fails without it: CUDA 12.0, gcc 15, c++20
 //   #include <optional>
 //   #include <string>

@@ -42,7 +42,7 @@ END { flush(0) }'
 
 # hide_intrinsics FILE TYPES: those types are a regular expression, or empty.
 hide_intrinsics() {
-    grep -q '^# 1 ".*intrin\.h"' "$1" && awk -v "types=$2" "$hiding" "$1" >"$1.new" && mv "$1.new" "$1"
+    ! grep -q '^# 1 ".*intrin\.h"' "$1" || { awk -v "types=$2" "$hiding" <"$1" >"$1.new" && mv "$1.new" "$1"; }
 }
 
 restore_intrinsics() {

@@ -1,0 +1,84 @@
+//! What the bridge changes in the preprocessed text, just before nvcc's front end reads it.
+//!
+//! The preprocessor has finished by then, so no `#if` takes another branch than with the plain compiler.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+
+use crate::fixes::text;
+use crate::model::Release;
+
+pub const SCRIPT: [&str; 2] = [include_str!("intrinsics.sh"), include_str!("rewrite.sh")];
+
+/// Where no macro helps, sed edits a header of libstdc++, up to the release that needs none.
+const RULES: [(&str, Release); 8] = [
+    (include_str!("rules/map_key.sed"), Release::new(12, 0)),
+    (
+        include_str!("rules/optional_storage.sed"),
+        Release::new(12, 0),
+    ),
+    (include_str!("rules/substr.sed"), Release::new(99, 0)),
+    (include_str!("rules/hash_key.sed"), Release::new(12, 0)),
+    (include_str!("rules/bound_member.sed"), Release::new(12, 0)),
+    (include_str!("rules/optional_base.sed"), Release::new(12, 4)),
+    (include_str!("rules/static_call.sed"), Release::new(12, 6)),
+    (
+        include_str!("rules/format_scanner.sed"),
+        Release::new(12, 8),
+    ),
+];
+
+/// The headers that brought `<cstdint>` along, each with the last gcc in which it did.
+const STDINT_BRINGERS: [(&str, u32); 2] = [("bits/char_traits.h", 12), ("bits/align.h", 14)];
+
+/// Those that `SCRIPT` reads.
+pub fn variables(release: Option<Release>, gcc_limit: u32) -> [(&'static str, OsString); 3] {
+    [
+        ("unknown_types", unknown_types(release).into()),
+        ("rewrites", rewrites(release).into()),
+        ("stdint", stdint(gcc_limit).into()),
+    ]
+}
+
+/// Those in the signatures of gcc's intrinsics, as a regular expression.
+fn unknown_types(release: Option<Release>) -> &'static str {
+    match release {
+        _ if release < Some(Release::new(12, 0)) => "_Float16|__bf16",
+        _ if release < Some(Release::new(12, 4)) => "__bf16",
+        _ => "",
+    }
+}
+
+/// A sed address for the markers before lines of that header of libstdc++. Gentoo's folder is `g++-vN`.
+fn marker(header: &str, line: &str) -> String {
+    let header = header.replace('.', r"\.");
+    format!(r#"\|^# {line} ".*/[cg]++[^/]*\(/[0-9.]*\)\{{0,1\}}/{header}"|"#)
+}
+
+/// A sed script that runs each rule from a marker of its header up to the next marker.
+fn rewrites(release: Option<Release>) -> String {
+    let mut by_header = BTreeMap::<&str, String>::new();
+    for (rule, _) in RULES.iter().filter(|(_, cured)| release < Some(*cured)) {
+        let named = rule
+            .lines()
+            .filter_map(|line| line.strip_prefix("// Rewrites: "));
+        for header in named.flat_map(|headers| headers.split(' ')) {
+            *by_header.entry(header).or_default() += &text::header(rule);
+        }
+    }
+    let block = |(number, (header, commands))| {
+        let marker = marker(header, "[0-9]*");
+        format!("{marker}{{\n:in{number}\nn\n/^# [0-9]/b marker\n{commands}b in{number}\n}}\n")
+    };
+    String::from_iter(by_header.into_iter().enumerate().map(block))
+}
+
+/// A sed script that adds `stdint.h` wherever the newest supported gcc had `<cstdint>`.
+fn stdint(gcc_limit: u32) -> String {
+    let lines = text::header(include_str!("stdint.h"));
+    let lines = lines.trim_end().replace('\n', "\\\n");
+    let bringers = STDINT_BRINGERS
+        .into_iter()
+        .filter(|(_, last)| gcc_limit <= *last);
+    String::from_iter(bringers.map(|(header, _)| format!("{} a\\\n{lines}\n", marker(header, "1"))))
+}

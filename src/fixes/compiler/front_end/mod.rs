@@ -1,0 +1,23 @@
+//! The script that stands before nvcc's two front ends, wherever a fix chose or enabled the compiler.
+
+use std::path::Path;
+
+use super::OUTER_PATH;
+use super::bridge::rewrites;
+use crate::fixes::{Edit, text};
+use crate::model::{Route, Setting, Survey};
+
+/// The same for every fix of `route`.
+pub fn edits(survey: &Survey, route: &Route, folder: &Path) -> Option<Vec<Edit>> {
+    let (mut parts, mut variables) = (vec![OUTER_PATH], Vec::new());
+    if let Some(limit) = survey.layout.gcc_limit.filter(|_| route.is_bridged) {
+        parts.extend(rewrites::SCRIPT);
+        variables.extend(rewrites::variables(survey.toolkit.release, limit));
+    }
+    parts.push(include_str!("front-end.sh"));
+    let script = text::script(&parts, &variables)?;
+    let files = [("cicc", script.clone()), ("cudafe++", script)];
+    let added = files.map(|(name, entry)| Edit::Add(folder.join(name), entry));
+    let setting = Edit::Setting(Setting::Scripts(folder.into()));
+    Some(added.into_iter().chain([setting]).collect())
+}
