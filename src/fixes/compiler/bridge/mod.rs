@@ -18,7 +18,7 @@ use crate::model::{Compiler, Family, Release, Route, Setting, Survey};
 pub const FIX: Fix = Fix {
     id: "newer-gcc",
     files: &[HOST_CONFIG, PROFILE],
-    adds: &[SPECS, WRAPPER, "specs"],
+    adds: &[SPECS, "gcc-wrapper", "specs"],
     occasion: Occasion::Route,
     needs_consent: true,
     is_portable: true,
@@ -61,11 +61,10 @@ const RULES: &[&str] = &[
 ];
 
 const SPECS: &str = "bridge.specs";
-const WRAPPER: &str = "gcc-wrapper";
 
 /// The newest gcc whose default dialect is nvcc's, C++17.
 const LAST_WITH_CXX17: u32 = 15;
-/// From this release on, nvcc knows gcc 16's default dialect, and most of its layouts.
+/// From this release on, nvcc knows gcc 16's default dialect.
 const KNOWS_GCC_16: Release = Release::new(13, 3);
 
 /// clang cannot tell which layouts it has changed, so it is bridged only within the releases whose
@@ -86,12 +85,6 @@ fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
     let specs = include_str!("bridge.specs")
         .replace("@LIMIT@", &limit.to_string())
         .replace("@OWN_DIALECT@", &own_dialect.to_string());
-    let variables = [
-        ("limit", limit.to_string().into()),
-        ("knows_abi_21", text::flag(knows_gcc_16)),
-    ];
-    let parts = [include_str!("layouts.sh"), include_str!("wrapper.sh")];
-    let wrapper = text::script(&parts, &variables)?;
     let specs = text::marked(&specs);
     let clang_limit = survey
         .layout
@@ -99,7 +92,7 @@ fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
         .filter(|limit| COMPARED_CLANGS.contains(limit));
     let scripts = super::front_end::edits(survey, route, folder)?;
     let lines = [
-        text::fingerprint("bridge", [&specs, &wrapper], &scripts),
+        text::fingerprint("bridge", [&specs], &scripts),
         builtins::marks(survey.toolkit.release),
         text::header(&RULES.concat()),
     ];
@@ -110,7 +103,6 @@ fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
     let mut edits = vec![
         Edit::Section(HOST_CONFIG, under_nvcc(&lines)),
         Edit::Add(folder.join(SPECS), specs),
-        Edit::Add(folder.join(WRAPPER), wrapper),
         Edit::Setting(Setting::SpecFile(folder.join(SPECS))),
         Edit::Also(&super::debian::FIX),
     ];

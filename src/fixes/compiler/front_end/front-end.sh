@@ -1,14 +1,18 @@
 #!/bin/sh
 # Stands for cicc and cudafe++. It acts on the notes that a fix's header has left in their input,
 # and without any it only runs the real one.
-front_end=${0##*/}
+front_end=${0##*/} scripts=${0%/*}
+case $scripts in /*) ;; *) scripts=$PWD/$scripts ;; esac
 # Under `exec` and `env`, nvcc names the real one first.
 case ${1:-} in "$front_end" | */"$front_end") shift ;; esac
 
-input=/dev/null for_host=/dev/null family=gnu dialect='' previous=''
+input=/dev/null for_host=/dev/null family=gnu dialect='' source='' source_path='' device_code='' previous=''
 for word; do
     case $previous:$word in
         --gen_c_file_name:*) for_host=$word ;;
+        --gen_device_file_name:*) device_code=$word ;;
+        --orig_src_file_name:*) source=$word ;;
+        --orig_src_path_name:*) source_path=$word ;;
         -o:*) ;;
         *:--clang) family=clang ;;
         *:--c++??) dialect=${word#--c++} ;;
@@ -41,5 +45,8 @@ for word; do
 done
 
 ! has_note bridge_ || rewrite_for_bridge "$input" "$family" "$dialect" || exit
-"$front_end" "$@" || exit
-! has_note bridge_ || [ ! -f "$for_host" ] || restore_intrinsics "$for_host"
+if [ "$front_end" = cicc ]; then
+    compile_and_compare "$@"
+else
+    "$front_end" "$@" && { ! has_note bridge_ || restore_intrinsics "$for_host"; }
+fi

@@ -14,9 +14,20 @@ pub fn edits(survey: &Survey, route: &Route, folder: &Path) -> Option<Vec<Edit>>
         parts.extend(rewrites::SCRIPT);
         variables.extend(rewrites::variables(survey.toolkit.release, limit));
     }
-    parts.push(include_str!("front-end.sh"));
+    parts.extend([
+        include_str!("nvcc.sh"),
+        include_str!("layouts.sh"),
+        include_str!("sharing.sh"),
+        include_str!("front-end.sh"),
+    ]);
     let script = text::script(&parts, &variables)?;
-    let files = [("cicc", script.clone()), ("cudafe++", script)];
+    let files = [
+        ("cicc", script.clone()),
+        ("cudafe++", script),
+        ("classes.awk", text::marked(include_str!("classes.awk"))),
+        ("questions.awk", text::marked(include_str!("questions.awk"))),
+        ("verdict.awk", text::marked(include_str!("verdict.awk"))),
+    ];
     let added = files.map(|(name, entry)| Edit::Add(folder.join(name), entry));
     let setting = Edit::Setting(Setting::Scripts(folder.into()));
     Some(added.into_iter().chain([setting]).collect())

@@ -1,0 +1,2 @@
+#!/bin/sh
+shares_program() { false; }

@@ -1,0 +1,38 @@
+# Prints an error for each question that two readers answer differently, and then fails.
+# Its files are the first reader's legend and messages, and then the second's.
+#
+#   one, other   the words for the two readers
+#   wanted       a regular expression for the users whose classes count
+BEGIN { FS = "\t"; files = differences = 0 }
+
+FNR == 1 { reader = int(files / 2); is_legend = !(files++ % 2) }
+is_legend {
+    if ($2 !~ wanted) next
+    subject[reader, $1] = $4 ($4 ~ /this line$/ ? FS $3 : "")
+    if (!reader && !(subject[0, $1] in place)) { order[++subjects] = subject[0, $1]; place[subject[0, $1]] = $3 }
+    next
+}
+match($0, /__cuda_hdrfix_fact<[0-9]+L?, [0-9]+L?>/) {
+    split(substr($0, RSTART, RLENGTH), number, /[^0-9]+/)
+    if (number[2] == 0) has_finished[reader] = 1
+    if ((reader, number[2]) in subject) answers[reader, subject[reader, number[2]]] = answers[reader, subject[reader, number[2]]] " " number[3] " "
+}
+
+END {
+    if (!(0 in has_finished && 1 in has_finished)) exit 2
+    for (at = 1; at <= subjects; at++) {
+        first = odd_answer(order[at], 0)
+        second = odd_answer(order[at], 1)
+        if (first == "" || second == "" || ++differences > 20) continue
+        split(order[at], words, FS)
+        print place[order[at]] ": error: " words[1] " is " first " " one ", but " second " " other
+    }
+    exit differences > 0
+}
+
+# In a template, one question has an answer for each instance.
+function odd_answer(question, of,    values, count) {
+    for (count = split(answers[of, question], values, " "); count; count--)
+        if (!index(answers[1 - of, question], " " values[count] " ")) return values[count]
+    return ""
+}
