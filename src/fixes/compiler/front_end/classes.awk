@@ -4,13 +4,14 @@
 #   class    FILE LINE NAME USER SCOPE   USER is "device" or "host", and SCOPE is "local" or empty
 #   member   FILE LINE NAME              of the class before it, as are bits and base
 #   code     FILE LINE LAST-LINE         source lines that have become device code
+#   packed                               a class is packed
 #
-# The code has types first, then declarations, and last the device's functions.
+# That code has types first, and then the device's functions among everyone's variables.
 BEGIN {
     OFS = "\t"
-    on_device = "^(___device__|__global__|(static|extern)? +__(device|constant|shared|managed)__)"
-    file = last_class = pending = ""
-    line = depth = classes = in_declarations = in_functions = 0
+    on_device = "^[^\"]*(___device__\\(|__(global|device|constant|shared|managed)__ )"
+    file = last_class = pending = item = ""
+    line = depth = classes = queued = is_past_types = 0
 }
 
 /^# [0-9]/ {
@@ -18,30 +19,53 @@ BEGIN {
     if (NF > 2) { file = substr($0, index($0, "\"") + 1); sub(/"[ 0-9]*$/, "", file) }
     next
 }
+/^#pragma pack/ || !is_past_types && /__packed__/ { print "packed" }
 /^#/ { next }
-!in_functions && $0 ~ on_device { in_declarations = 1; in_functions = $0 ~ /\($|\)\{|\( .*[,{] *$/ }
-!in_declarations { read_types($0); next }
-in_functions || $0 ~ on_device { note_code(); note_words($0) }
+/__/ && $0 ~ on_device { is_past_types = 1; start_item($0) }
+!is_past_types { read_types($0); next }
+item != "" { body[item, ++lines[item]] = $0; note_source(); if (is_variable && /;$/) item = "" }
 
 END {
-    flush_code()
+    for (next_up = 1; next_up <= queued; next_up++) follow(queue[next_up])
     for (word in in_code) use(word)
     for (number = 1; number <= classes; number++) describe(class_named[number])
 }
 
-# A statement has one marker, so the lines up to a function's next marker count as well.
-function note_code() {
-    if ($0 ~ on_device || file != code_file || line < first_line) {
-        flush_code()
-        code_file = file
-        first_line = last_line = line
-    }
-    if (line > last_line) last_line = line
+# nvcc also translates what only the host calls. So only kernels, variables, and the functions that
+# other files can call count from the start.
+function start_item(head,    is_root) {
+    is_variable = head !~ /___device__\(|__global__ /
+    is_root = head ~ /__global__ / || head !~ /___device__\((static|extern) |nv_linkonce/
+    item = ""
+    if (!is_variable && head ~ /^[^{]*;$/) return
+    gsub(/(__attribute__|___device__|__[a-z_]*(bounds|dims|nreg|size)__)\(([^()]|\(([^()]|\([^()]*\))*\))*\)/, "", head)
+    sub(/ = .*|;$/, "", head)
+    if (is_variable) item = declared(head)
+    else if (match(head, /[A-Za-z0-9_]+\(/)) item = substr(head, RSTART, RLENGTH - 1)
+    if (is_variable ? item !~ /^_ZT|^__T/ : is_root) reach(item)
 }
-function flush_code() { if (code_file != "") print "code", code_file, first_line, last_line }
 
-function note_words(text,    words, at) {
-    for (at = split(text, words, /[^A-Za-z0-9_]+/); at; at--) in_code[words[at]] = 1
+# A statement has one marker, so the lines up to a function's next marker count as well.
+function note_source(    range) {
+    range = ranges[item] + 0
+    if (!range || file != range_file[item, range] || line < range_start[item, range]) {
+        range = ++ranges[item]
+        range_file[item, range] = file
+        range_start[item, range] = range_end[item, range] = line
+    }
+    if (line > range_end[item, range]) range_end[item, range] = line
+}
+
+function reach(name) { if (!(name in is_reached)) is_reached[queue[++queued] = name] = 1 }
+
+function follow(name,    at, words, count) {
+    for (at = ranges[name]; at; at--) print "code", range_file[name, at], range_start[name, at], range_end[name, at]
+    for (at = lines[name]; at; at--) {
+        for (count = split(body[name, at], words, /[^A-Za-z0-9_]+/); count; count--) {
+            in_code[words[count]] = 1
+            if (words[count] in lines) reach(words[count])
+        }
+    }
 }
 
 function read_types(text,    end) {

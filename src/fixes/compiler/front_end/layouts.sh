@@ -2,6 +2,7 @@
 # Stops the compile if the GPU would read a class's bytes in other places than the host writes them.
 # Nothing is known in advance about any compiler: both are asked about this file's own classes.
 : "${scripts=}" "${input=}" "${family=}" "${source=}" "${source_path=}" "${device_code=}" "${inner_path=}" "${nvcc=}"
+host_command='' other=''
 
 stop() {
     printf 'error: cuda-hdrfix: %s\n' "$1" >&2
@@ -21,45 +22,59 @@ compile_and_compare() {
     fi
     cicc "$@" || exit
     export LC_ALL=C
-    users=device
-    ! shares_program || users='device|host'
     awk -f "$scripts/classes.awk" <"$device_code" >"$work/mangled" &&
-        "${CXXFILT:-c++filt}" --no-recurse-limit <"$work/mangled" >"$work/listed" &&
-        with_questions first <"$input" || stop 'cannot list the classes of this file' 'install awk and binutils'
-    [ -s "$work/first.ii" ] || return 0
+        "${CXXFILT:-c++filt}" --no-recurse-limit <"$work/mangled" >"$work/listed" ||
+        stop 'cannot list the classes of this file' 'install awk and binutils'
+    compare_with_device "$@"
+}
 
-    find_host_command || stop 'cannot tell which host compiler nvcc has run' 'run nvcc itself, or through ccache or sccache'
-    ask_device "$@" >"$work/device" 2>&1 &
-    (PATH=$inner_path && ask_host first) >"$work/host" 2>&1
+compare_with_device() {
+    write_questions device "$input" device
+    [ -s "$work/device.ii" ] || return 0
+    find_host_command
+    # The platform's C ABI settles plain structs, unless an option changes it.
+    [ "$status" != 3 ] || has_unusual_option || return 0
+    ask_device "$@" >"$work/gpu" 2>&1 &
+    ask_host device >"$work/host" 2>&1
     wait
-    agree device first/device 'on the GPU' first/host 'on the host' ||
-        stop 'nvcc and the host compiler lay out these classes differently, so a kernel would read wrong values' \
-            'in these classes, hold each base as a member, and leave out [[no_unique_address]]'
-    ! shares_program || compare_with_other_compilers
+    agree device/gpu 'on the GPU' device/host 'on the host' && return
+    set -- 'in these classes, hold each base as a member, and leave out [[no_unique_address]]'
+    ! has_unusual_option || set -- "$@" 'if an option of the host compiler changes layouts, as -fpack-struct does, leave it out'
+    stop 'nvcc and the host compiler lay out these classes differently, so a kernel would read wrong values' "$@"
 }
 
-with_questions() {
-    : >"$work/$1.legend"
-    (cd "$work" && awk -v listed=listed -v "legend=$1.legend" -v "wanted=$users" -f "$scripts/questions.awk" >"$1.ii")
+# write_questions NAME FILE USERS: writes NAME.ii and NAME.legend, and sets `status`.
+write_questions() {
+    ln -sf "$(realpath "$2")" "$work/source" && echo >"$work/$1.legend" &&
+        (cd "$work" && awk -v source=source -v listed=listed -v "legend=$1.legend" -v "wanted=$3" -f "$scripts/questions.awk" >"$1.ii")
+    status=$?
+    [ "$status" = 0 ] || [ "$status" = 3 ] || stop 'cannot write the questions about layouts' 'see that TMPDIR has free space'
 }
 
-# agree USERS QUESTIONS/ANSWERS WORDS QUESTIONS/ANSWERS WORDS
+has_unusual_option() {
+    printf '%s\n' "$host_command" | tr -d "\"'" | tr ' ' '\n' | grep -E '^(-[fmX]|@)' |
+        grep -qvE '^-(m64$|march=|mtune=|mavx|msse|mfma|mf16c|fPI[CE]|fpi[ce]|fvisibility|fopenmp|fdiagnostics|f(no-)?(stack-|strict-alias|omit-frame|exceptions|rtti|plt|lto|fast-math))'
+}
+
+# agree QUESTIONS/ANSWERS WORDS QUESTIONS/ANSWERS WORDS
 agree() {
-    (cd "$work" && awk -v "wanted=$1" -v "one=$3" -v "other=$5" -f "$scripts/verdict.awk" "${2%/*}.legend" "${2#*/}" "${4%/*}.legend" "${4#*/}") >&2
-    case $? in 0 | 1) return ;; esac
-    tail -n 3 "$work/${2#*/}" "$work/${4#*/}" >&2
+    (cd "$work" && awk -v "one=$2" -v "other=$4" -f "$scripts/verdict.awk" "${1%/*}.legend" "${1#*/}" "${3%/*}.legend" "${3#*/}") >&2
+    status=$?
+    [ "$status" -gt 1 ] || return "$status"
+    tail -q -n 3 "$work/${1#*/}" "$work/${3#*/}" >&2
     stop 'a compiler did not answer the questions about layouts' 'please report this, with the lines above'
 }
 
 # Sets `host_command` to nvcc's own shell text for preprocessing, and `host_folder` to where it runs.
 find_host_command() {
+    [ -z "$host_command" ] || return 0
     find_nvcc && read_host_command '' && return
     # sccache's server runs nvcc's steps, while a client with the build's command waits for it.
     for nvcc in /proc/[0-9]*; do
         read -r program <"$nvcc/comm" && [ "$program" = sccache ] && [ -O "$nvcc" ] &&
             grep -qaF -e "${source##*/}" "$nvcc/cmdline" && read_host_command shift && return
     done 2>/dev/null
-    return 1
+    stop 'cannot tell which host compiler nvcc has run' 'run nvcc by itself, or put ccache or sccache before it'
 }
 
 read_host_command() {
@@ -71,13 +86,15 @@ read_host_command() {
         [ -n "$host_command" ]
 }
 
-# Runs the host compiler with the build's options and then these, but lets it write none of the build's files.
+# run_host TEXT: runs the host compiler with the build's options, and then those of that shell text.
+# It writes none of the build's files. If `other` is set, that compiler runs in its place.
 run_host() (
-    cd "$host_folder" && count=$# && eval "set -- \"\$@\" $host_command" || exit
-    own='' is_value=''
+    more=$1 is_value=''
+    cd "$host_folder" && eval "set -- $host_command" || exit
+    # shellcheck disable=SC2086 # $CXX may have several words
+    if [ -n "$other" ]; then shift && set -- $other "$@"; else PATH=$inner_path; fi
     for word; do
         shift
-        [ $((count -= 1)) -lt 0 ] || { own="$own $word" && continue; }
         case $is_value:$word in
             yes:*) is_value='' ;;
             :-M[FTQJ]) is_value=yes ;;
@@ -85,8 +102,7 @@ run_host() (
             *) set -- "$@" "$word" ;;
         esac
     done
-    # shellcheck disable=SC2086 # they are this script's own options
-    exec "$@" -w $own
+    eval "exec \"\$@\" -w $more"
 )
 
 # A kernel's launch becomes a plain call, so that the host compiler instantiates the kernel too.
@@ -95,10 +111,9 @@ ask_host() {
         clang) options='-ferror-limit=0 -fno-caret-diagnostics -fno-spell-checking' ;;
         *) options='-fmax-errors=0 -fno-diagnostics-show-caret -fdirectives-only' ;;
     esac
-    # shellcheck disable=SC2086 # several options
     sed -e 's/__attribute__((\(host\|device\|global\)))//g; s/__nv_is_extended_[a-z_]*/__is_union/g' -e '/<<</{' -e :launch -e '/>>>\|; *$/!{N;b launch' -e '}' \
         -e 's/<<<[^;]*>>>//g' -e '}' "$work/$1.ii" |
-        run_host -fsyntax-only -fno-access-control -Wno-fatal-errors -ftemplate-backtrace-limit=1 $options -x c++-cpp-output -
+        run_host "-fsyntax-only -fno-access-control -Wno-fatal-errors -ftemplate-backtrace-limit=1 $options -x c++-cpp-output -"
 }
 
 # The numbers are those of the errors for private members and bases.
@@ -108,7 +123,7 @@ ask_device() {
         shift
         case $previous:$word in
             -o:* | --gen_c_file_name:* | --gen_device_file_name:* | --stub_file_name:* | --module_id_file_name:*) value=$work/unused$previous ;;
-            *:"$input") value=$work/first.ii ;;
+            *:"$input") value=$work/device.ii ;;
             *) value=$word ;;
         esac
         set -- "$@" "$value"

@@ -17,7 +17,6 @@ pub fn edits(survey: &Survey, route: &Route, folder: &Path) -> Option<Vec<Edit>>
     parts.extend([
         include_str!("nvcc.sh"),
         include_str!("layouts.sh"),
-        include_str!("sharing.sh"),
         include_str!("front-end.sh"),
     ]);
     let script = text::script(&parts, &variables)?;

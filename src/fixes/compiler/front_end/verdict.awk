@@ -2,14 +2,12 @@
 # Its files are the first reader's legend and messages, and then the second's.
 #
 #   one, other   the words for the two readers
-#   wanted       a regular expression for the users whose classes count
 BEGIN { FS = "\t"; files = differences = 0 }
 
 FNR == 1 { reader = int(files / 2); is_legend = !(files++ % 2) }
 is_legend {
-    if ($2 !~ wanted) next
-    subject[reader, $1] = $4 ($4 ~ /this line$/ ? FS $3 : "")
-    if (!reader && !(subject[0, $1] in place)) { order[++subjects] = subject[0, $1]; place[subject[0, $1]] = $3 }
+    subject[reader, $1] = $3 ($3 ~ /this line$/ ? FS $2 : "")
+    if (!reader && !(subject[0, $1] in place)) { order[++subjects] = subject[0, $1]; place[subject[0, $1]] = $2 }
     next
 }
 match($0, /__cuda_hdrfix_fact<[0-9]+L?, [0-9]+L?>/) {

@@ -1,2 +1,0 @@
-#!/bin/sh
-shares_program() { false; }
