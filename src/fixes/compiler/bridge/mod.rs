@@ -36,9 +36,13 @@ pub const FIX: Fix = Fix {
     ],
 };
 
+/// A supported gcc that a fix chooses needs this rule too.
+pub const ASSERTIONS: &str = include_str!("rules/assertions.h");
+
 /// `explicit_this` includes libstdc++'s configuration. Those before it prepare that, and those after test it.
 const RULES: &[&str] = &[
     include_str!("rules/limit.h"),
+    ASSERTIONS,
     include_str!("rules/builtins.h"),
     include_str!("rules/clang_traits.h"),
     include_str!("rules/fortify.h"),

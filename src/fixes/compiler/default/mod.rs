@@ -12,6 +12,7 @@ mod stored;
 use std::ffi::OsString;
 
 use super::OUTER_PATH;
+use super::bridge::ASSERTIONS;
 use super::route::replaced_by;
 use crate::fixes::{Edit, Fix, HOST_CONFIG, Occasion, PROFILE, Remedy, text};
 use crate::model::{HostCompiler, Route, Survey, Tree};
@@ -76,10 +77,8 @@ fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
     };
     let driver = text::script(&driver, &variables)?;
     let scripts = super::front_end::edits(survey, route, folder)?;
-    let note = text::header(include_str!("version_note.h")).replace(
-        "@FINGERPRINT@\n",
-        &text::fingerprint("default", [&driver], &scripts),
-    );
+    let lines = text::fingerprint("default", [&driver], &scripts) + &text::header(ASSERTIONS);
+    let note = text::header(include_str!("version_note.h")).replace("@LINES@\n", &lines);
     let mut edits = vec![
         Edit::Add(folder.join(C_DRIVER), driver.clone()),
         Edit::Section(HOST_CONFIG, note),
