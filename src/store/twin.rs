@@ -9,7 +9,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::mirror::{self, ENTRY_HEADER, NvccRelease};
 use super::{Lock, overlay, tree, write_error};
-use crate::fixes::consent_for;
+use crate::fixes::{choice_flag, consent_for};
 use crate::host::nvcc_flags::{APPENDED, VARIABLE};
 use crate::host::origin::{ORIGIN, Origin, inner_overlay};
 use crate::model::{Entry, Error, Plan, Result, Survey, Toolkit, Tree};
@@ -232,6 +232,7 @@ fn wrapper(
         tree.extend(plan.added.clone());
     } else if let Some(choice) = &plan.route.choice {
         flags[0].push(overlay::ccbin_flag(&place, &mut inner, &choice.program));
+        flags[0].push(choice_flag(choice));
     }
     let quoted = |text: &std::ffi::OsStr| {
         shlex::bytes::try_quote(text.as_bytes())

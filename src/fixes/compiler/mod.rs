@@ -16,6 +16,7 @@ pub mod whole_build;
 use crate::fixes::Fix;
 use crate::model::{CompilerFacts, Obstacle, Route, Survey, Terms};
 
+const NVCC: &str = include_str!("nvcc.sh");
 const OUTER_PATH: &str = include_str!("outer-path.sh");
 
 /// Why nvcc refuses its compiler, if it does, and whether only the bridge would cure that.

@@ -11,11 +11,11 @@ mod stored;
 
 use std::ffi::OsString;
 
-use super::OUTER_PATH;
 use super::bridge::ASSERTIONS;
 use super::route::replaced_by;
+use super::{NVCC, OUTER_PATH};
 use crate::fixes::{Edit, Fix, HOST_CONFIG, Occasion, PROFILE, Remedy, text};
-use crate::model::{HostCompiler, Route, Survey, Tree};
+use crate::model::{Choice, HostCompiler, Route, Survey, Tree};
 pub use stored::choice_in;
 
 pub const FIX: Fix = Fix {
@@ -40,6 +40,14 @@ const STAND_DOWN: &str = include_str!("stand-down.sh");
 
 pub fn has_linker(added: &Tree) -> bool {
     added.keys().any(|path| path.ends_with(CXX_DRIVER))
+}
+
+/// Where nvcc is given the chosen compiler itself, this flag stands for the script that would run it.
+pub fn choice_flag(choice: &Choice) -> OsString {
+    match choice.substitute {
+        Some(_) => "-D__CUDA_HDRFIX_DEFAULT -D__CUDA_HDRFIX_SUBSTITUTE".into(),
+        None => "-D__CUDA_HDRFIX_DEFAULT".into(),
+    }
 }
 
 fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
@@ -71,9 +79,9 @@ fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
                 ),
                 ("replaces", replaces.join(" ".as_ref())),
             ]);
-            vec![OUTER_PATH, STAND_DOWN, include_str!("substitute.sh")]
+            vec![OUTER_PATH, NVCC, STAND_DOWN, include_str!("substitute.sh")]
         }
-        None => vec![OUTER_PATH, STAND_DOWN, include_str!("named.sh")],
+        None => vec![OUTER_PATH, NVCC, STAND_DOWN, include_str!("named.sh")],
     };
     let driver = text::script(&driver, &variables)?;
     let scripts = super::front_end::edits(survey, route, folder)?;

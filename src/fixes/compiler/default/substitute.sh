@@ -1,7 +1,7 @@
 #!/bin/sh
 # A substitute compiles CUDA files, and only in place of the releases of gcc that it was chosen for.
-# The outer gcc does all else, since a newer one can link an older one's objects. Release 0 is a
-# gcc that does not run at all.
+# It also gets the C++ files of a program that one nvcc command builds whole. The outer gcc does all else,
+# since a newer one can link an older one's objects. Release 0 is a gcc that does not run at all.
 : "${name:?}" "${program:?}" "${c_program:?}" "${replaces?}" "${version=}"
 outer_major
 case " $replaces " in *" $version "*) ;; *) exec "$name" "$@" ;; esac
@@ -9,10 +9,12 @@ case $version:$name:" $* " in
     *" -D__CUDACC__ "* | *" -D__CUDA_ARCH__="*) ;;
     0:gcc:*) exec "$c_program" "$@" ;;
     0:*) exec "$program" "$@" ;;
+    *" -c "*"-x c++ "*) builds_whole_program || exec "$name" "$@" ;;
     *) exec "$name" "$@" ;;
 esac
 is_limit_waived "$@" && is_named_by_build && exec "$name" "$@"
-case " $* " in *" -c "*) ;; *) exec "$c_program" -D__CUDA_HDRFIX_DEFAULT "$@" ;; esac
+set -- -D__CUDA_HDRFIX_DEFAULT -D__CUDA_HDRFIX_SUBSTITUTE "$@"
+case " $* " in *" -c "*) ;; *) exec "$c_program" "$@" ;; esac
 
 object='' previous='' counts=''
 for word; do
@@ -22,8 +24,8 @@ for word; do
 done
 
 # No release of gcc reads another's code for -flto.
-[ -n "${counts:+$object}" ] || exec "$c_program" -D__CUDA_HDRFIX_DEFAULT "$@" -fno-lto
-"$c_program" -D__CUDA_HDRFIX_DEFAULT "$@" -fno-lto || exit
+[ -n "${counts:+$object}" ] || exec "$c_program" "$@" -fno-lto
+"$c_program" "$@" -fno-lto || exit
 
 # Nor does it write another's counts, so the object gets a private copy of its own libgcov.
 library=$("$c_program" -print-file-name=libgcov.a)

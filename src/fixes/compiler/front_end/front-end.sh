@@ -46,7 +46,8 @@ done
 
 ! has_note bridge_ || rewrite_for_bridge "$input" "$family" "$dialect" || exit
 if [ "$front_end" = cicc ]; then
-    compile_and_compare "$@"
+    compile_and_compare "$@" && compare_with_other_compilers
 else
+    expect_stable_library
     "$front_end" "$@" && { ! has_note bridge_ || restore_intrinsics "$for_host"; }
 fi

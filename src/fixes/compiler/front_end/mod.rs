@@ -15,8 +15,9 @@ pub fn edits(survey: &Survey, route: &Route, folder: &Path) -> Option<Vec<Edit>>
         variables.extend(rewrites::variables(survey.toolkit.release, limit));
     }
     parts.extend([
-        include_str!("nvcc.sh"),
+        super::NVCC,
         include_str!("layouts.sh"),
+        include_str!("sharing.sh"),
         include_str!("front-end.sh"),
     ]);
     let script = text::script(&parts, &variables)?;
