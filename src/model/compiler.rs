@@ -171,6 +171,13 @@ impl Compiler {
         self.limit.is_some_and(|limit| self.major > limit)
     }
 
+    /// Both are gcc, in different releases.
+    pub fn is_other_gcc_than(&self, other: &Self) -> bool {
+        [self.family, other.family] == [Family::Gcc; 2]
+            && self.major.min(other.major) > 0
+            && self.major != other.major
+    }
+
     /// `gcc 15`
     pub fn label(&self) -> String {
         format!("{} {}", self.family.name(), self.major)

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::OUTER_PATH;
-use super::route::is_same_era;
 use crate::fixes::text;
-use crate::model::{Compiler, Entry, Family, HostCompiler, Tree, USUAL_NAMES};
+use crate::model::{Compiler, Entry, HostCompiler, Tree, USUAL_NAMES};
 
 /// The folder for PATH. `system` is the compiler that it replaces, which built the system's C++
 /// libraries, and `libstdcxx` are the files that a program must link with to use those.
@@ -16,22 +15,26 @@ pub fn folder(
 ) -> Option<Tree> {
     let (c_program, program) =
         HostCompiler::drivers(&std::path::absolute(&compiler.chosen.program).ok()?);
-    let is_apart = |system: &Compiler| {
-        [system.family, compiler.family] == [Family::Gcc; 2]
-            && !is_same_era(system.major, compiler.major)
-    };
-    let shared = libstdcxx.first().and_then(|library| library.parent());
+    let replaces_gcc = system.is_some_and(|system| system.is_other_gcc_than(compiler));
     let variables = [
         ("program", program.into()),
         ("c_program", c_program.into()),
-        ("library_folder", shared.unwrap_or(Path::new("")).into()),
-        ("must_link", text::flag(system.is_some_and(is_apart))),
+        ("replaces_gcc", text::flag(replaces_gcc)),
     ];
     let script = text::script(&[OUTER_PATH, include_str!("compiler.sh")], &variables)?;
     let mut tree = Tree::from(USUAL_NAMES.map(|name| (name.into(), script.clone())));
     tree.insert(
         "share/link_guard.h".into(),
         Entry::text(include_str!("link_guard.h")),
+    );
+    let shared = libstdcxx.first().and_then(|library| library.parent());
+    let variables = [
+        ("major", compiler.major.to_string().into()),
+        ("library_folder", shared.unwrap_or(Path::new("")).into()),
+    ];
+    tree.insert(
+        "lib/collect2".into(),
+        text::script(&[include_str!("collect2.sh")], &variables)?,
     );
     let links = ["lib/libstdc++.so", "lib/libstdc++.a"]
         .into_iter()
