@@ -10,6 +10,8 @@ use crate::model::{Setting, Survey};
 
 /// It keeps clang quiet about `-specs`, and the spec file hides it from gcc.
 const QUIET: &str = "-Wno-unused-command-line-argument";
+/// The last of the options. The bridge's header tests for it.
+const END: &str = "-D__CUDA_HDRFIX_END=";
 
 pub fn profile_lines(setting: &Setting, survey: &Survey) -> Vec<(Place, String)> {
     let own = format!("$(_HERE_)/{OWN_FOLDER}");
@@ -46,7 +48,7 @@ pub fn profile_lines(setting: &Setting, survey: &Survey) -> Vec<(Place, String)>
             let lines = format!(
                 "CUDA_HDRFIX_PROGRAMS = -B{own}\n\
                  CUDA_HDRFIX_SPECS = -specs={own}/{name}\n\
-                 CUDA_HDRFIX_REST = {QUIET} -D__CUDA_HDRFIX_END=\n\
+                 CUDA_HDRFIX_REST = {QUIET} {END}\n\
                  INCLUDES =+ $(_SPACE_) \"-I$(_HERE_){folder}/\"$_SPACE_\"$CUDA_HDRFIX_PROGRAMS\"\
                  $_SPACE_\"$CUDA_HDRFIX_SPECS\"$_SPACE_$CUDA_HDRFIX_REST/..\n"
             );
@@ -62,7 +64,7 @@ pub fn overlay_flags(setting: &Setting, added: &Path) -> Vec<OsString> {
     match setting {
         Setting::LibraryFolder(folder) => vec![with_path("-L", &added.join(folder))],
         Setting::SpecFile(file) => {
-            let (file, quiet) = (added.join(file), OsString::from(QUIET));
+            let (file, quiet) = (added.join(file), OsString::from(format!("{QUIET},{END}")));
             vec![
                 with_path("-B", &file.with_file_name("")),
                 [with_path("-specs=", &file), quiet].join(OsStr::new(",")),

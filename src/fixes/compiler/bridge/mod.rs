@@ -4,7 +4,7 @@
 //! and nvcc meets syntax and builtins that it lacks. The rules in `rules/` hide those features, and
 //! libstdc++ falls back on the portable code that it keeps for other compilers.
 //!
-//! For gcc the rules hold only where gcc has read the spec file, since that also brings the check of layouts.
+//! The rules hold only where the profile or an overlay is in force, since that also brings the comparison of layouts.
 
 mod builtins;
 pub mod rewrites;

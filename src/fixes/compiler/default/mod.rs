@@ -10,12 +10,14 @@
 mod stored;
 
 use std::ffi::OsString;
+use std::path::Path;
 
 use super::bridge::ASSERTIONS;
 use super::route::replaced_by;
 use super::{NVCC, OUTER_PATH};
 use crate::fixes::{Edit, Fix, HOST_CONFIG, Occasion, PROFILE, Remedy, text};
-use crate::model::{Choice, HostCompiler, Route, Survey, Tree};
+use crate::host::layout::OWN_FOLDER;
+use crate::model::{Choice, Entry, HostCompiler, Route, Survey, Tree};
 pub use stored::choice_in;
 
 pub const FIX: Fix = Fix {
@@ -50,8 +52,36 @@ pub fn choice_flag(choice: &Choice) -> OsString {
     }
 }
 
+/// The note that the chosen compiler leaves in the preprocessed text, and the scripts that act on it.
+fn checks(
+    survey: &Survey,
+    route: &Route,
+    folder: &Path,
+    driver: Option<&Entry>,
+) -> Option<Vec<Edit>> {
+    let mut edits = super::front_end::edits(survey, route, folder)?;
+    let lines = text::fingerprint("default", driver, &edits) + &text::header(ASSERTIONS);
+    let note = text::header(include_str!("version_note.h")).replace("@LINES@\n", &lines);
+    edits.push(Edit::Section(HOST_CONFIG, note));
+    Some(edits)
+}
+
+/// There the overlay brings the compiler, and the toolkit need not have a profile.
+fn for_whole_build(survey: &Survey, route: &Route) -> Option<Remedy> {
+    let folder = survey.layout.own_folder.as_deref();
+    Some(Remedy {
+        change: "compares nvcc's layouts with those of the build's compiler".to_owned(),
+        edits: checks(survey, route, folder.unwrap_or(OWN_FOLDER.as_ref()), None)?,
+    })
+}
+
 fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
-    let (choice, folder) = (route.choice.as_ref()?, survey.layout.own_folder.as_ref()?);
+    let Some(choice) = &route.choice else {
+        return route
+            .is_whole_build
+            .then(|| for_whole_build(survey, route))?;
+    };
+    let folder = survey.layout.own_folder.as_ref()?;
     let limit = survey.layout.gcc_limit.unwrap_or(99);
     let program = std::path::absolute(&choice.program).ok()?;
     let (c_program, cxx_program) = HostCompiler::drivers(&program);
@@ -84,15 +114,11 @@ fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
         None => vec![OUTER_PATH, NVCC, STAND_DOWN, include_str!("named.sh")],
     };
     let driver = text::script(&driver, &variables)?;
-    let scripts = super::front_end::edits(survey, route, folder)?;
-    let lines = text::fingerprint("default", [&driver], &scripts) + &text::header(ASSERTIONS);
-    let note = text::header(include_str!("version_note.h")).replace("@LINES@\n", &lines);
-    let mut edits = vec![
+    let mut edits = checks(survey, route, folder, Some(&driver))?;
+    edits.extend([
         Edit::Add(folder.join(C_DRIVER), driver.clone()),
-        Edit::Section(HOST_CONFIG, note),
         Edit::Also(&super::debian::FIX),
-    ];
-    edits.extend(scripts);
+    ]);
     // CMake caches the path of the g++ that nvcc links with, so none is added or removed needlessly.
     let has_no_outer = choice
         .substitute

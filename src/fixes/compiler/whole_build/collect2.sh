@@ -24,7 +24,7 @@ tool() (
     done
     echo "$1"
 )
-printed=$("$(tool collect2)" "$@" -t)
+printed=$("$(tool collect2)" "$@" --trace)
 status=$?
 is_input='\.(l?o|obj|a|rlib|so[.0-9]*)(\(.*)?\)?$'
 [ -z "$printed" ] || printf '%s\n' "$printed" | if [ -n "$is_traced" ]; then cat; else grep -Ev "$is_input"; fi

@@ -10,4 +10,4 @@ case " $* " in
     *" -D__CUDA_ARCH__="*) [ -z "$replaces_gcc" ] || set -- "$@" -include "$here/share/link_guard.h" ;;
 esac
 # gcc runs the script `collect2` in that folder if it links, and only then.
-exec "$program" ${replaces_gcc:+"-B$here/lib/"} "$@"
+exec "$program" "$@" ${replaces_gcc:+"-B$here/lib/"}
