@@ -2,8 +2,9 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fmt::Display;
-
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::Command;
 
 use super::{Context, forgives};
@@ -13,7 +14,7 @@ use crate::host;
 use crate::host::environment::{PYTORCH_WAIVER, Variables};
 use crate::host::nvcc_flags::{APPENDED, VARIABLE};
 use crate::model::{
-    BUILDER_VARIABLES, Compiler, Done, Effect, Error, Outcome, Result, Status, Toolkit,
+    BUILDER_VARIABLES, Compiler, Done, Effect, Error, Family, Outcome, Result, Status, Toolkit,
 };
 use crate::pipeline::{Destination, Goal, Job};
 
@@ -87,17 +88,15 @@ fn variables(context: &Context, command: &[OsString], consent: &Consent) -> Resu
                 "PATH",
                 joined([Some(folder.clone().into()), host::variable("PATH")], ":"),
             );
-            let works = |name: &str| {
-                facts
+            for name in BUILDER_VARIABLES {
+                let named = facts
                     .builders
                     .iter()
-                    .any(|named| named.chosen.named_by == name && !named.is_past_limit())
-            };
-            for name in BUILDER_VARIABLES.into_iter().filter(|name| !works(name)) {
-                set(
-                    name,
-                    folder.join(if name == "CC" { "gcc" } else { "g++" }).into(),
-                );
+                    .find(|named| named.chosen.named_by == name);
+                if named.is_none_or(|named| named.family == Family::Gcc || named.is_past_limit()) {
+                    let script = folder.join(if name == "CC" { "gcc" } else { "g++" });
+                    set(name, with_compiler(host::variable(name), &script));
+                }
             }
         }
     }
@@ -108,6 +107,25 @@ fn variables(context: &Context, command: &[OsString], consent: &Consent) -> Resu
         set(PYTORCH_WAIVER, "1".into());
     }
     Ok(variables)
+}
+
+/// A variable's value with `program` as its compiler. A cache before that and options after it stay.
+fn with_compiler(value: Option<OsString>, program: &Path) -> OsString {
+    let value = value
+        .filter(|value| !Path::new(value).exists())
+        .unwrap_or_default();
+    let mut words = Vec::from_iter(
+        value
+            .as_bytes()
+            .split(|byte| *byte == b' ')
+            .map(OsStr::from_bytes),
+    );
+    let is_compiler = |word: &&mut &OsStr| !word.as_bytes().ends_with(b"ccache");
+    match words.iter_mut().find(is_compiler) {
+        Some(word) => *word = program.as_os_str(),
+        None => words.push(program.as_os_str()),
+    }
+    words.join(" ".as_ref())
 }
 
 fn prepare(context: &Context, toolkit: &Toolkit, consent: &Consent) -> Result<Option<Done>> {

@@ -5,7 +5,7 @@ use super::replay::{as_shipped, rendered};
 use super::{Destination, Pipeline, links};
 use crate::fixes::whole_build;
 use crate::host::{libstdcxx, nvcc};
-use crate::model::{Change, Compiler, Effect, Plan, Result, State, Survey, Toolkit};
+use crate::model::{Change, Compiler, Effect, Family, Plan, Result, State, Survey, Toolkit};
 use crate::store::{self, NvccRelease, overlay};
 
 /// The order of writing. A crash must leave a record of all that is there, and nothing that names
@@ -95,6 +95,9 @@ impl Pipeline<'_> {
             .filter(|system| system.family == compiler.family && system.major > compiler.major);
         let borrowed = newer
             .map(|newer| libstdcxx::to_borrow(&compiler.chosen.program, &newer.chosen.program));
+        // A clang that the user names does the linking, and is no gcc to keep apart.
+        let first = facts.for_cxx_files().next();
+        let system = system.filter(|_| first.is_none_or(|first| first.family == Family::Gcc));
         let is_settled = |default: &Compiler| {
             default.chosen.program == compiler.chosen.program || default.chosen.is_first_on_path()
         };
