@@ -43,6 +43,11 @@ pub fn host_compiler(advice: &str, program: &str) -> Vec<Advice> {
     ]
 }
 
+/// Runs `build` with one compiler for all its files. `program` is quoted already.
+pub fn whole_build(program: &str, build: &str) -> String {
+    format!("CXX={program} cuda-hdrfix exec -- {build}")
+}
+
 /// Has a CMake folder look for its CUDA compilers again. It keeps the user's options.
 pub fn forget_compilers(folder: Option<&Path>) -> String {
     let folder = folder.map_or("BUILD_FOLDER".to_owned(), quote);

@@ -4,7 +4,7 @@ use super::headers::NO_HEADER;
 use super::{Case, Clues, Hit, Pattern, Rule, advice_of, evidence, listed};
 use crate::diagnose::history::built_ins::{Lack, UNKNOWN_BUILT_IN};
 use crate::diagnose::history::{looked_up, owner_of};
-use crate::diagnose::remedies::fix;
+use crate::diagnose::remedies::whole_build;
 use crate::diagnose::situation::MENTIONS_NVCC;
 use crate::model::{Advice, Finding};
 
@@ -165,23 +165,18 @@ fn too_old(clues: &Clues) -> Option<Finding> {
         .iter()
         .find(|(major, _)| (least..=limit).contains(major));
     let advice = match installed {
-        Some((major, program)) => Advice {
-            advice: format!("make gcc {major} nvcc's default"),
-            ..fix(
-                clues.nvcc_root().as_deref(),
-                &format!(" --ccbin {}", crate::text::quote(program)),
-            )
-        },
+        Some((major, program)) => Advice::run(
+            format!("give the whole build gcc {major}, in a clean folder"),
+            whole_build(&crate::text::quote(program), clues.build_command()),
+        ),
         None if least > limit => Advice::say(format!(
-            "that gcc is past this toolkit's limit of {limit}: use a later CUDA, or install the gcc and run `cuda-hdrfix fix --allow-unsupported-compiler --ccbin g++-{least}`"
+            "that gcc is past this toolkit's limit of {limit}: use a later CUDA, or install the gcc and run `cuda-hdrfix fix --allow-unsupported-compiler --ccbin g++-{least}`, and build with CXX=g++-{least}"
         )),
         None => Advice::say(format!(
-            "install gcc {least} or later, within the toolkit's limit, and name it with `cuda-hdrfix fix --ccbin`"
+            "install gcc {least} or later, within the toolkit's limit, and name it in CXX for `cuda-hdrfix exec`"
         )),
     };
-    let cause = format!(
-        "the code needs gcc {least} or later, and nvcc's host compiler is older. It need not be the compiler of the project's other files."
-    );
+    let cause = format!("the code needs gcc {least} or later, and nvcc's host compiler is older.");
     let other = Advice::say(
         "a build that names its own compiler, by -ccbin, CUDAHOSTCXX or CC, must name that one",
     );

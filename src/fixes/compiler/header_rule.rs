@@ -2,7 +2,7 @@
 
 use super::look_alikes::TWO_C_LIBRARIES;
 use super::rule::{UNSUPPORTED_HOST_COMPILER, obtain, place};
-use crate::diagnose::remedies::{DOCTOR, append_flags, fix, later_toolkit};
+use crate::diagnose::remedies::{DOCTOR, append_flags, fix, later_toolkit, whole_build};
 use crate::diagnose::situation::MENTIONS_NVCC;
 use crate::diagnose::{Case, Clues, Hit, OLD_DIALECT, Pattern, Rule, evidence};
 use crate::model::{Advice, Finding, Symptom};
@@ -182,7 +182,7 @@ fn in_headers(clues: &Clues) -> Option<Finding> {
         .any(|hit| hit.path_before.contains("/clang/"))
     {
         fixes.push(Advice {
-            advice: "bridge nvcc to this clang, in the toolkit itself or in a twin; `exec` and `env` cannot do this part".to_owned(),
+            advice: "bridge nvcc to this clang".to_owned(),
             ..fix(place.as_deref(), " --allow-unsupported-compiler")
         });
     }
@@ -216,9 +216,11 @@ fn in_headers(clues: &Clues) -> Option<Finding> {
     }
     if let Some(major) = major.filter(|_| !hits[0].path_before.contains("/clang/")) {
         let (older, install) = obtain(&clues.machine, major - 1);
-        let default = fix(place.as_deref(), &format!(" --ccbin g++-{older}")).command?;
         fixes.extend(install);
-        fixes.push(Advice::run("make an older gcc nvcc's default", default));
+        fixes.push(Advice::run(
+            "give the whole build an older gcc, in a clean folder",
+            whole_build(&format!("g++-{older}"), clues.build_command()),
+        ));
     }
     fixes.push(later_toolkit(clues));
     let what = if intrinsics.is_empty() {
