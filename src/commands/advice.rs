@@ -5,7 +5,7 @@ use super::command_line::{Commands, selecting};
 use crate::fixes::advice::{self, CONSENT, Verbs};
 use crate::fixes::{self, route};
 use crate::host::{environment::PYTORCH_WAIVER, machine};
-use crate::model::{Advice, Done, Effect, ErrorKind, Outcome, State, Terms, Unreached};
+use crate::model::{Advice, Done, Effect, ErrorKind, Outcome, Pair, State, Terms, Unreached};
 use crate::pipeline::{Destination, Goal, Job};
 use crate::text::quote;
 
@@ -227,9 +227,18 @@ impl Commands<'_> {
             && route::usable(facts, terms).any(|route| route.is_bridged && !facts.is_bridged);
         let exec = |advice: &str| Advice::run(advice, self.exec());
         let mut ways = Vec::new();
-        if unreached
+        let (guarded, own): (Vec<&Pair>, _) = unreached
             .iter()
-            .any(|kind| matches!(kind, Unreached::Naming(_)))
+            .filter_map(Unreached::pair)
+            .partition(|pair| pair.is_guarded);
+        let is_bridged = facts.is_bridged || self.job.terms().has_consent;
+        for pair in own {
+            ways.extend(advice::to_one_compiler(pair, facts, is_bridged));
+        }
+        if !guarded.is_empty()
+            || unreached
+                .iter()
+                .any(|kind| matches!(kind, Unreached::Naming(_)))
         {
             let has_supported = route::has_whole_build(facts);
             ways.extend(can_bridge.then(|| {
@@ -246,7 +255,7 @@ impl Commands<'_> {
             .iter()
             .any(|kind| matches!(kind, Unreached::PyTorch(..)))
         {
-            ways.push(match facts.is_bridged || self.job.terms().has_consent {
+            ways.push(match is_bridged {
                 true => Advice::run(
                     "have PyTorch leave the compiler to nvcc",
                     format!("export {PYTORCH_WAIVER}=1"),

@@ -66,8 +66,8 @@ pub enum Obstacle {
     PastLimit(Compiler),
     /// Leaving NVIDIA's support matrix takes the user's word.
     NoConsent,
-    /// A program would hold the default gcc's work too, and their standard libraries disagree.
-    MixesLibraries,
+    /// A program would hold this gcc's work too, and their standard libraries disagree.
+    MixesLibraries(Compiler),
 }
 
 /// What a command may do on the way.
@@ -87,9 +87,47 @@ pub enum Unreached {
     Naming(Vec<Compiler>),
     /// PyTorch refuses this `CXX`, whatever nvcc does.
     PyTorch(Compiler, u32),
+    /// Those that put the work of two gccs into one program.
+    Mixing(Pair),
+}
+
+/// Two releases of gcc in one build.
+#[derive(Clone, Debug)]
+pub struct Pair {
+    pub for_cuda: Compiler,
+    pub for_others: Compiler,
+    /// The shell names the first, in nvcc's variables or in CMake's.
+    pub is_named: bool,
+    /// The first is a substitute, whose script stops a compile that would give wrong values.
+    pub is_guarded: bool,
+}
+
+impl Pair {
+    /// gcc 16 changed `std::variant`. Earlier libraries differ only from C++20 on.
+    pub fn breaks_cxx17(&self) -> bool {
+        self.for_cuda.major.max(self.for_others.major) >= 16
+    }
+}
+
+impl CompilerFacts {
+    /// Those that may compile a project's plain C++ files. The first is the most likely.
+    pub fn for_cxx_files(&self) -> impl Iterator<Item = &Compiler> {
+        let is_cxx = |named: &&Compiler| {
+            named.chosen.named_by == "CXX"
+                || named.chosen.is_default() && !named.chosen.program.ends_with("cc")
+        };
+        self.builders.iter().filter(is_cxx)
+    }
 }
 
 impl Unreached {
+    pub fn pair(&self) -> Option<&Pair> {
+        match self {
+            Self::Mixing(pair) => Some(pair),
+            _ => None,
+        }
+    }
+
     /// This shell is set up for such a build.
     pub fn is_foreseen(&self) -> bool {
         match self {
@@ -97,12 +135,21 @@ impl Unreached {
                 .iter()
                 .any(|named| named.chosen.named_by == "CUDAHOSTCXX"),
             Self::PyTorch(..) => true,
+            Self::Mixing(pair) => pair.breaks_cxx17(),
         }
     }
 
     pub fn builds(&self) -> String {
-        let Self::Naming(compilers) = self else {
-            return "PyTorch extensions that are built through setup.py".to_owned();
+        let compilers = match self {
+            Self::Naming(compilers) => compilers,
+            Self::PyTorch(..) => {
+                return "PyTorch extensions that are built through setup.py".to_owned();
+            }
+            Self::Mixing(pair) => {
+                let dialect = if pair.breaks_cxx17() { "" } else { "C++20 " };
+                let other = pair.for_others.label();
+                return format!("{dialect}programs whose other C++ files {other} compiles");
+            }
         };
         let name = |named: &Compiler| match named.chosen.is_default() {
             true => named
@@ -136,6 +183,17 @@ impl Unreached {
                 "{} is past PyTorch's own limit of {limit}",
                 compiler.label()
             ),
+            Self::Mixing(pair) => {
+                let effect = match (pair.is_guarded, pair.breaks_cxx17()) {
+                    (true, false) => "nvcc stops at such a file",
+                    (false, false) => {
+                        "such a program can compute wrong values, as can any whose classes the two lay out differently"
+                    }
+                    (_, true) => "such a program can compute wrong values",
+                };
+                let used = pair.for_cuda.label();
+                format!("nvcc uses {used}, and the two standard libraries disagree; {effect}")
+            }
         }
     }
 }

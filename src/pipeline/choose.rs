@@ -1,7 +1,7 @@
 //! For a build: takes the routes in order, until nvcc builds on one.
 
 use super::prove::private_twin;
-use super::trials::{Results, Trial, refused_by_pytorch};
+use super::trials::{Results, Trial, foreseen};
 use super::{Approved, Destination, Goal, Job, Pipeline, Stop, refused};
 use crate::fixes::{self, advice, route};
 use crate::interrupt::Scratch;
@@ -39,7 +39,7 @@ impl Pipeline<'_> {
                 let unreached = results
                     .unreached
                     .into_iter()
-                    .chain(refused_by_pytorch(&tried.compilers))
+                    .chain(foreseen(&route, &tried.compilers))
                     .collect();
                 return Ok(Approved {
                     unreached,

@@ -1,8 +1,9 @@
 //! The third stage: real nvcc judges a plan on a private twin, which no other build can see.
 
-use super::trials::{Results, Trial, refused_by_pytorch};
+use super::trials::{Results, Trial, foreseen};
 use super::{Approved, Job, Pipeline, Stop, refused};
 use crate::edit::SPECIFIER;
+use crate::fixes::route;
 use crate::host::Request;
 use crate::interrupt::Scratch;
 use crate::model::{Effect, Entry, Error, Input, Outcome, Plan, Proof, Result, Setup, Survey};
@@ -80,9 +81,11 @@ impl Pipeline<'_> {
             Trial::of_builders(&survey.compilers, survey.compiler.as_ref(), job.request)
         }));
         let mut results = self.try_all(toolkit, &nvcc, None, trials, job)?;
-        results
-            .unreached
-            .extend(survey.and_then(|survey| refused_by_pytorch(&survey.compilers)));
+        if let Some(facts) = survey.map(|survey| &survey.compilers) {
+            results
+                .unreached
+                .extend(foreseen(&route::present(facts), facts));
+        }
         Ok(Some(results))
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::{Goal, Job, Pipeline};
-use crate::fixes;
+use crate::fixes::{self, route};
 use crate::host::{Probe, Request, environment, libstdcxx};
 use crate::model::{
     Compiler, CompilerFacts, Error, Family, HostCompiler, Input, Machine, Proof, Result, Route,
@@ -19,8 +19,8 @@ pub struct Trial<'a> {
 
 enum Task<'a> {
     Build(Request<'a>, Input),
-    /// Two compilers must agree on the standard types, in this dialect.
-    Compare([&'a HostCompiler; 2], &'static str),
+    /// Two compilers must agree on the standard types of C++17.
+    Compare([&'a HostCompiler; 2]),
 }
 
 enum Role {
@@ -130,17 +130,14 @@ impl<'a> Trial<'a> {
             .choice
             .as_ref()
             .is_some_and(|choice| choice.substitute.is_some());
-        let pair = route.compiler.as_ref().zip(facts.default.as_ref());
-        if let Some((older, outer)) =
-            pair.filter(|(older, outer)| is_substitute && older.major != outer.major)
-        {
-            trials.extend(["-std=c++17", "-std=c++2a"].map(|dialect| Self {
+        if let Some(older) = route.compiler.as_ref().filter(|_| is_substitute) {
+            trials.extend(route::beside_substitute(facts, older).map(|other| Self {
                 label: format!(
-                    "the standard types of {} and {} under {dialect}",
+                    "the standard types of {} and {}",
                     older.label(),
-                    outer.label()
+                    other.label()
                 ),
-                task: Task::Compare([&older.chosen, &outer.chosen], dialect),
+                task: Task::Compare([&older.chosen, &other.chosen]),
                 role: Role::Required,
             }));
         }
@@ -148,16 +145,17 @@ impl<'a> Trial<'a> {
     }
 }
 
+/// The builds that go wrong on `route` whatever nvcc makes of a test program.
+pub fn foreseen(route: &Route, facts: &CompilerFacts) -> impl Iterator<Item = Unreached> + use<> {
+    let mixing = route::pair_on(route, facts).map(Unreached::Mixing);
+    mixing.into_iter().chain(refused_by_pytorch(facts))
+}
+
 /// PyTorch has a limit of its own, for the compiler of an extension's plain C++ files.
-pub fn refused_by_pytorch(facts: &CompilerFacts) -> Option<Unreached> {
-    let is_cxx = |named: &&Compiler| named.chosen.named_by == "CXX";
-    let is_usual =
-        |named: &&Compiler| named.chosen.is_default() && named.chosen.program.ends_with("c++");
+fn refused_by_pytorch(facts: &CompilerFacts) -> Option<Unreached> {
     let compiler = facts
-        .builders
-        .iter()
-        .find(is_cxx)
-        .or_else(|| facts.builders.iter().find(is_usual))?;
+        .for_cxx_files()
+        .find(|named| !named.chosen.is_default() || named.chosen.program.ends_with("c++"))?;
     let is_checked = compiler.family == Family::Gcc
         && crate::host::variable(environment::PYTORCH_WAIVER).is_none();
     let limit = facts
@@ -193,8 +191,8 @@ impl Pipeline<'_> {
                 }
                 .run(root, twin)
             }
-            Task::Compare(pair, dialect) => {
-                let lines = libstdcxx::differences(pair, dialect).map_err(|error| {
+            Task::Compare(pair) => {
+                let lines = libstdcxx::differences(pair).map_err(|error| {
                     Error::new(error, "set TMPDIR to a folder that you can write to")
                 })?;
                 Ok(Proof {

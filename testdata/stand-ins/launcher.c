@@ -2,6 +2,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* An nvcc that has this name in it is known to read the variable. */
+const char variable[] = "NVCC_CCBIN";
+
 int main(int count, char **words) {
     char *command[64] = {"sh", SCRIPT};
     for (int index = 1; index < count && index < 62; index++) command[index + 1] = words[index];

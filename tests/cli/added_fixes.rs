@@ -180,7 +180,7 @@ fn the_limit_is_that_of_the_header_as_it_came() {
     for _ in 0..2 {
         system.tool("apply --with newer-gcc").exits(0);
         assert!(
-            text(&system.path(CUDA).join("bin/nvcc.hdrfix/gcc-wrapper")).contains("\nlimit=11\n")
+            text(&system.path(CUDA).join("bin/nvcc.hdrfix/bridge.specs")).contains("(version) 11)")
         );
     }
 }

@@ -116,6 +116,81 @@ fn compilers_whose_libraries_disagree_are_mixed_only_on_the_users_word() {
 }
 
 #[test]
+fn a_substitute_is_compared_with_every_compiler_of_the_other_files() {
+    let machine = Machine::new(15, &[16, 14, 13]);
+    machine.install("future", 17, "library");
+    let original = machine.toolkit();
+    machine
+        .run("CXX=g++-16 tool fix")
+        .exits(2)
+        .says("CXX names gcc 16, whose standard library disagrees with that of gcc 14");
+    machine
+        .run("CXX=future tool fix")
+        .exits(2)
+        .says("disagree on the standard types");
+    assert_eq!(machine.toolkit(), original);
+    machine
+        .run("tool fix")
+        .exits(0)
+        .says("not reached: C++20 programs whose other C++ files gcc 15 compiles");
+    machine.run("CXX=g++-16 tool doctor").exits(1);
+}
+
+#[test]
+fn a_compiler_that_the_user_names_is_compared_with_that_of_the_other_files() {
+    const MIXED: &str = "programs whose other C++ files gcc 16 compiles";
+    for (before, naming, cure) in [
+        ("", "tool fix --ccbin g++-14", "CXX=$PWD/bin/g++-14"),
+        (
+            "export NVCC_CCBIN=g++-14;",
+            &*format!("tool fix {FLAG}"),
+            "unset NVCC_CCBIN",
+        ),
+        (
+            "export CUDAHOSTCXX=g++-14;",
+            &*format!("tool fix {FLAG}"),
+            "CXX=$PWD/bin/g++-14",
+        ),
+    ] {
+        let machine = Machine::new(16, &[14, 13]);
+        machine.install("gcc-14", 14, "");
+        let run = |commands: &str| machine.run(&format!("{before} {commands}"));
+        let cure = cure.replace("$PWD", machine.system.root.to_str().unwrap());
+        run(naming).exits(0).says(MIXED).says(&cure);
+        let command = first_command(&run("tool doctor --json").exits(1).says(MIXED));
+        assert!(command.ends_with(&cure), "{command}");
+        run(&format!("{command}; tool doctor")).exits(0);
+        run("tool exec -- sh -c 'c++; nvcc a.cu'")
+            .exits(0)
+            .says("gcc 14\nbuilt with gcc 14");
+    }
+}
+
+#[test]
+fn no_advice_gives_nvcc_alone_an_older_gcc_than_16() {
+    let machine = Machine::new(16, &[14, 13]);
+    let log = "/usr/include/c++/16/bits/std_function.h:435:145: error: parameter packs not expanded with '...':";
+    write(&machine.system.path("build.log"), log);
+    for (shell, asking) in [
+        ("true", "cuda-hdrfix explain --json build.log"),
+        ("export NVCC_CCBIN=g++", "tool fix --json"),
+    ] {
+        let document = machine.run(&format!("{shell}; {asking}")).run().json();
+        let holder = document.get("findings").unwrap_or(&document["toolkits"]);
+        let commands = holder[0]["commands"].as_array().unwrap().iter();
+        let older = Vec::from_iter(
+            commands
+                .filter_map(|command| command.as_str())
+                .filter(|command| command.contains("g++-1")),
+        );
+        assert!(!older.is_empty(), "{document}");
+        for command in older.iter().filter(|command| !command.contains("install")) {
+            assert!(command.contains("cuda-hdrfix exec"), "{command}");
+        }
+    }
+}
+
+#[test]
 fn a_named_default_leaves_an_explicit_gcc_its_meaning() {
     let machine = Machine::new(13, &[]);
     machine.install("clang++", 18, "");
@@ -218,7 +293,7 @@ fn a_twin_keeps_its_consent_and_knows_when_it_is_stale() {
 }
 
 #[test]
-fn exec_gives_the_whole_build_one_compiler_and_leaves_one_that_works() {
+fn exec_gives_the_whole_build_one_compiler_and_prefers_the_users() {
     let machine = Machine::new(16, &[14, 13]);
     let show = "sh -c 'for name in gcc g++ cc c++ $CC $CXX $CUDAHOSTCXX; do $name; done | uniq; nvcc -ccbin c++ a.cu'";
     let ran = machine.run(&format!("tool exec -- {show}")).exits(0);
@@ -227,9 +302,10 @@ fn exec_gives_the_whole_build_one_compiler_and_leaves_one_that_works() {
         ("gcc 14\nbuilt with gcc 14\n", 1)
     );
     machine
-        .run("CXX=g++-13 tool exec -- sh -c 'echo $CXX; cc'")
+        .run("CXX='ccache g++-13 -m64' tool exec -- sh -c 'echo $CXX; cc'")
         .exits(0)
-        .says("g++-13\ngcc 13\n");
+        .says("ccache /")
+        .says("/compiler/g++ -m64\ngcc 13\n");
     machine
         .run("tool exec -- nvcc -ccbin $PWD/bin/g++ a.cu")
         .exits(1)

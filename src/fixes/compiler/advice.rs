@@ -1,11 +1,16 @@
 //! What to do when no route is open: the blocked ones, each with the step that opens it.
 
+use std::path::Path;
+
 use super::route::{self, is_same_era};
+use super::rule::TWO_COMPILERS;
 pub use super::rule::UNSUPPORTED_HOST_COMPILER as RULE;
+use crate::diagnose::remedies::{append_flags, whole_build};
 use crate::model::{
-    Advice, Arch, Compiler, CompilerFacts, Distribution, Evidence, Family, Finding, Machine,
-    Obstacle, Survey, Symptom, Terms, Unreached,
+    Advice, Arch, Compiler, CompilerFacts, Distribution, Evidence, Family, Finding, HostCompiler,
+    Machine, Obstacle, Pair, Route, Survey, Symptom, Terms, Unreached,
 };
+use crate::text::quote;
 
 /// How the user would type each verb for the toolkit in question.
 pub trait Verbs {
@@ -44,30 +49,69 @@ pub fn reason(facts: &CompilerFacts, terms: Terms, refused: &Compiler) -> String
     let has_tried_bridge = routes
         .iter()
         .any(|route| route.is_bridged && route.obstacle.is_none());
-    let mixed = routes
-        .iter()
-        .find(|route| matches!(route.obstacle, Some(Obstacle::MixesLibraries)));
-    match mixed.and_then(|route| route.compiler.as_ref()) {
+    match routes.iter().find_map(mixed_pair) {
         _ if has_tried_bridge => "even the bridge does not make it build".to_owned(),
         _ if !refused.chosen.is_default() => format!("{} names it", refused.chosen.named_by),
-        Some(older) => format!(
+        Some((older, other)) if other.major == refused.major => format!(
             "its standard library disagrees with that of {}, so one program cannot use both",
+            older.label()
+        ),
+        Some((older, other)) => format!(
+            "{} names {}, whose standard library disagrees with that of {}",
+            other.chosen.named_by,
+            other.label(),
             older.label()
         ),
         None => "no supported compiler that works is installed".to_owned(),
     }
 }
 
-/// For a default within the limit that fails: an older gcc that only the user may choose.
+/// The two compilers, if it is their libraries that block `route`.
+fn mixed_pair(route: &Route) -> Option<(&Compiler, &Compiler)> {
+    match &route.obstacle {
+        Some(Obstacle::MixesLibraries(other)) => Some((route.compiler.as_ref()?, other)),
+        _ => None,
+    }
+}
+
+/// For a default within the limit that fails: an older gcc that cannot share a program with it.
 pub fn untried(facts: &CompilerFacts, terms: Terms) -> Option<String> {
     let routes = route::routes(facts, terms);
-    let mixing = routes
-        .into_iter()
-        .find(|route| matches!(route.obstacle, Some(Obstacle::MixesLibraries)))?;
-    let program = crate::text::quote(mixing.compiler?.chosen.program);
+    let (older, _) = routes.iter().find_map(mixed_pair)?;
+    let command = whole_build(&quote(&older.chosen.program), "make");
     Some(format!(
-        "or try `--ccbin {program}`, and compile all of the program's other C++ files with that too"
+        "or give a whole build {}: {command}",
+        older.label()
     ))
+}
+
+/// The line that has builders compile the other files with `program`, a C++ compiler.
+pub fn for_other_files(program: &Path) -> String {
+    let (c_program, program) = HostCompiler::drivers(program);
+    format!("export CC={} CXX={}", quote(c_program), quote(program))
+}
+
+/// The ways to one compiler, for a pair that the user's own set-up makes.
+pub fn to_one_compiler(pair: &Pair, facts: &CompilerFacts, is_bridged: bool) -> Vec<Advice> {
+    let mut ways = Vec::new();
+    let is_default = |default: &Compiler| !default.is_other_gcc_than(&pair.for_others);
+    if pair.for_cuda.chosen.named_by == "NVCC_CCBIN"
+        && facts.choice.is_none()
+        && facts.default.as_ref().is_some_and(is_default)
+        && (is_bridged || !pair.for_others.is_past_limit())
+    {
+        let advice = format!("let nvcc use {} too", pair.for_others.label());
+        ways.push(Advice::run(advice, "unset NVCC_CCBIN"));
+    }
+    let start = if ways.is_empty() { "" } else { "or " };
+    ways.push(Advice::run(
+        format!(
+            "{start}have the rest of the build use {}",
+            pair.for_cuda.label()
+        ),
+        for_other_files(&pair.for_cuda.chosen.program),
+    ));
+    ways
 }
 
 pub fn bridge(purpose: &str, verbs: &dyn Verbs) -> Advice {
@@ -96,17 +140,34 @@ pub fn cures(
     let installed = facts.installed.iter().find(is_supported);
     let is_lasting = refused.family != Family::Gcc
         || !refused.chosen.is_default()
-        || is_same_era(refused.major, limit);
+        || facts
+            .for_cxx_files()
+            .chain([&refused])
+            .all(|other| other.family != Family::Gcc || is_same_era(other.major, limit));
+    // A compiler for nvcc alone must be that of the other files, unless it is a substitute.
+    let is_alone = |major| {
+        let other = facts.for_cxx_files().next();
+        refused.family == Family::Gcc
+            && other.is_some_and(|other| other.family == Family::Gcc && other.major != major)
+    };
     // How a supported compiler comes into use. `fix` and `exec` find one in a usual place by themselves.
-    let using = |program: &str, is_found: bool| match refused.chosen.named_by {
+    let using = |program: &str, major: u32, is_found: bool| match refused.chosen.named_by {
+        "--ccbin" if is_alone(major) => format!(
+            "{} && export CXX={program}",
+            verbs.fix(&format!(" --ccbin {program}"))
+        ),
         "--ccbin" => verbs.fix(&format!(" --ccbin {program}")),
         _ if !refused.chosen.is_default() => {
-            crate::diagnose::remedies::append_flags(&format!("-ccbin {program}"))
+            let named = append_flags(&format!("-ccbin {program}"));
+            match is_alone(major) {
+                true => format!("{named} && {}", verbs.exec()),
+                false => named,
+            }
         }
         _ if is_lasting && is_found => verbs.fix(""),
-        _ if is_lasting => verbs.fix(&format!(" --ccbin {program}")),
+        _ if is_lasting && !is_alone(major) => verbs.fix(&format!(" --ccbin {program}")),
         _ if is_found => verbs.exec(),
-        _ => format!("CXX={program} {}", verbs.exec()),
+        _ => format!("export CXX={program} && {}", verbs.exec()),
     };
     let purpose = if is_lasting {
         "use"
@@ -116,10 +177,10 @@ pub fn cures(
     let at_hand = installed
         .filter(|_| !is_lasting || !refused.chosen.is_default())
         .map(|compiler| {
-            let program = crate::text::quote(&compiler.chosen.program);
+            let program = quote(&compiler.chosen.program);
             Advice::run(
                 format!("{purpose} {}, which is supported", compiler.label()),
-                using(&program, true),
+                using(&program, compiler.major, true),
             )
         });
     let by_installing = match system.install_compiler(refused.family, limit) {
@@ -127,14 +188,14 @@ pub fn cures(
             format!("install a supported compiler, and {purpose} that"),
             format!(
                 "{command} && {}",
-                using(&refused.family.program(major), true)
+                using(&refused.family.program(major), major, true)
             ),
         ),
         None => {
             let (command, program) = from_conda(refused.family, limit, Arch::NATIVE);
             Advice::run(
                 format!("get a supported compiler from conda-forge, and {purpose} that"),
-                format!("{command} && {}", using(&program, false)),
+                format!("{command} && {}", using(&program, limit, false)),
             )
         }
     };
@@ -170,13 +231,8 @@ pub fn finding(unreached: &Unreached, fixes: Vec<Advice>) -> Finding {
     let compiler = match unreached {
         Unreached::Naming(compilers) => &compilers[0],
         Unreached::PyTorch(compiler, _) => compiler,
+        Unreached::Mixing(pair) => return mixing(unreached, pair, fixes),
     };
-    let fact = format!(
-        "{} (from {}) is {}",
-        compiler.chosen.program.display(),
-        compiler.chosen.named_by,
-        compiler.label()
-    );
     let otherwise = Advice::say(format!(
         "have {} name a compiler that nvcc works with",
         compiler.chosen.named_by
@@ -186,7 +242,7 @@ pub fn finding(unreached: &Unreached, fixes: Vec<Advice>) -> Finding {
         title: RULE.title,
         is_certain: true,
         symptom: Symptom::Other,
-        evidence: vec![Evidence::fact(fact)],
+        evidence: vec![identity(compiler)],
         cause: format!(
             "{}, which stops {}.",
             unreached.reason(),
@@ -198,6 +254,27 @@ pub fn finding(unreached: &Unreached, fixes: Vec<Advice>) -> Finding {
             fixes
         },
     }
+}
+
+fn mixing(unreached: &Unreached, pair: &Pair, fixes: Vec<Advice>) -> Finding {
+    Finding {
+        id: RULE.id,
+        title: TWO_COMPILERS,
+        is_certain: true,
+        symptom: Symptom::Other,
+        evidence: vec![identity(&pair.for_cuda), identity(&pair.for_others)],
+        cause: format!("for {}, {}.", unreached.builds(), unreached.reason()),
+        fixes,
+    }
+}
+
+fn identity(compiler: &Compiler) -> Evidence {
+    Evidence::fact(format!(
+        "{} (from {}) is {}",
+        compiler.chosen.program.display(),
+        compiler.chosen.named_by,
+        compiler.label()
+    ))
 }
 
 /// If `CUDAHOSTCXX`, whose value is `named`, leads to no compiler.

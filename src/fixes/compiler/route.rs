@@ -1,14 +1,16 @@
 //! The ways to a working compiler, best first. Every verb and all advice reads this one list.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use crate::model::{
-    BUILDER_VARIABLES, Choice, Compiler, CompilerFacts, Family, Obstacle, Route, Substitute, Terms,
+    BUILDER_VARIABLES, Choice, Compiler, CompilerFacts, Family, Obstacle, Pair, Route, Substitute,
+    Terms,
 };
 
-/// The releases of gcc that can share a program. gcc 12 changed `variant` in C++20, and the layout of
-/// some ordinary classes. gcc 16 changed `variant`, `atomic::wait` and `partial_ordering`. Of later
-/// ones nothing is known, so only a proof can tell.
+/// The releases of gcc that may share a program at all, and only up to C++17. gcc 12 changed the layout
+/// of many ordinary classes, and gcc 16 changed `variant`. Of later ones nothing is known, so only a
+/// proof can tell. Within a row, each compile still compares the file's classes.
 const LIBRARY_ERAS: [RangeInclusive<u32>; 3] = [1..=11, 12..=15, 16..=16];
 
 /// Each costs a test build.
@@ -190,14 +192,52 @@ fn substitutes(facts: &CompilerFacts, kept: &Route, terms: Terms) -> Vec<Route> 
         // A compiler that the shell names beats the substitute.
         route.is_bridged |=
             terms.has_consent && facts.in_shell.as_ref().is_some_and(Compiler::is_past_limit);
-        let is_open = |outer: &Compiler| terms.can_prove && era_of(outer.major).is_none();
-        let clashing =
-            outer.filter(|outer| !is_same_era(outer.major, compiler.major) && !is_open(outer));
-        route.obstacle = clashing.map(|_| Obstacle::MixesLibraries);
+        let is_open = |other: &Compiler| terms.can_prove && era_of(other.major).is_none();
+        let clashing = beside_substitute(facts, compiler)
+            .find(|other| !is_same_era(other.major, compiler.major) && !is_open(other));
+        route.obstacle = clashing.cloned().map(Obstacle::MixesLibraries);
         route
     };
     let supported = candidates.filter(|compiler| is_replaceable && !compiler.is_past_limit());
     supported.take(MOST_SUBSTITUTES).map(route).collect()
+}
+
+/// Each other release of gcc that may have a part in a program whose CUDA files `substitute` compiles.
+pub fn beside_substitute<'a>(
+    facts: &'a CompilerFacts,
+    substitute: &'a Compiler,
+) -> impl Iterator<Item = &'a Compiler> {
+    let mut seen = BTreeSet::new();
+    let all = facts.default.iter().chain(facts.for_cxx_files());
+    all.filter(move |other| other.is_other_gcc_than(substitute) && seen.insert(other.major))
+}
+
+/// If in this shell nvcc would run another gcc than the one that compiles the other C++ files.
+pub fn pair_on(route: &Route, facts: &CompilerFacts) -> Option<Pair> {
+    let for_others = facts.for_cxx_files().next();
+    let for_others = for_others.filter(|_| !route.is_whole_build)?;
+    let is_cmakes = |named: &&Compiler| named.chosen.named_by == "CUDAHOSTCXX";
+    let by_cmake = facts.builders.iter().find(is_cmakes);
+    let plain = facts.in_shell.as_ref().or(route.compiler.as_ref());
+    let mut used = by_cmake.into_iter().chain(plain);
+    let for_cuda = used.find(|compiler| compiler.is_other_gcc_than(for_others))?;
+    let substitute = route.choice.as_ref().and_then(|choice| choice.substitute);
+    let is_named = facts.in_shell.is_some() || is_cmakes(&for_cuda);
+    Some(Pair {
+        for_cuda: for_cuda.clone(),
+        for_others: for_others.clone(),
+        is_named,
+        is_guarded: !is_named
+            && substitute.is_some_and(|substitute| substitute.major == for_cuda.major),
+    })
+}
+
+/// Such a pair, where the compiler that the user has named could serve the whole build.
+fn needless_pair(route: &Route, facts: &CompilerFacts) -> Option<Pair> {
+    pair_on(route, facts).filter(|pair| match pair.is_named {
+        true => !pair.for_cuda.is_past_limit(),
+        false => !pair.for_others.is_past_limit(),
+    })
 }
 
 fn as_substitute(compiler: &Compiler, facts: &CompilerFacts, terms: Terms) -> Route {
@@ -227,11 +267,12 @@ fn as_substitute(compiler: &Compiler, facts: &CompilerFacts, terms: Terms) -> Ro
     }
 }
 
-/// One supported compiler for every file, if some part of the build would meet one that is not.
+/// One supported compiler for every file, if some part of the build would meet one that is not, or another.
 fn whole_builds(facts: &CompilerFacts, kept: &Route) -> Vec<Route> {
     let mut in_use = kept.compiler.iter().chain(&facts.builders);
     let works = in_use.all(|compiler| takes(kept, compiler))
-        && (kept.compiler.is_some() || facts.builders.is_empty());
+        && (kept.compiler.is_some() || facts.builders.is_empty())
+        && needless_pair(kept, facts).is_none();
     if works
         || facts
             .in_shell
@@ -279,8 +320,15 @@ fn with_obstacle(route: Route, facts: &CompilerFacts, terms: Terms) -> Route {
         .iter()
         .filter(|named| !(route.is_whole_build && named.chosen.is_usual_name));
     let refused = named.chain(plain).find(|compiler| !takes(&route, compiler));
+    let mixing = needless_pair(&route, facts)
+        .filter(|_| terms.owns_build)
+        .map(|pair| Obstacle::MixesLibraries(pair.for_others));
     Route {
-        obstacle: refused.cloned().map(Obstacle::PastLimit).or(route.obstacle),
+        obstacle: refused
+            .cloned()
+            .map(Obstacle::PastLimit)
+            .or(route.obstacle)
+            .or(mixing),
         ..route
     }
 }

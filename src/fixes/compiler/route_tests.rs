@@ -71,7 +71,7 @@ fn described(route: &Route) -> String {
         route.obstacle.as_ref().map(|obstacle| match obstacle {
             Obstacle::PastLimit(_) => "(too new)",
             Obstacle::NoConsent => "(no consent)",
-            Obstacle::MixesLibraries => "(mixes)",
+            Obstacle::MixesLibraries(_) => "(mixes)",
         }),
     ];
     Vec::from_iter(parts.into_iter().flatten()).join(" ")
@@ -115,6 +115,10 @@ fn each_machine_has_these_routes() {
         ("gcc14 builder:CUDAHOSTCXX=gcc15", fix_with_flag, "bridge gcc14, gcc14"),
         ("gcc14 shell:NVCC_CCBIN=clang20", fix_with_flag, "bridge gcc14, gcc14 (too new)"),
         ("gcc14 shell:NVCC_CCBIN=clang24", fix_with_flag, "gcc14 (too new)"),
+        ("gcc15 has:gcc14 builder:CXX=gcc16", fix, "gcc15 (too new), substitute gcc14 (mixes), bridge gcc15 (no consent)"),
+        ("gcc14 builder:CXX=gcc12", exec, "whole gcc12, gcc14 (mixes)"),
+        ("gcc16 bridged shell:NVCC_CCBIN=gcc14", exec, "bridge whole gcc14, bridge gcc16 (mixes)"),
+        ("gcc16 shell:NVCC_CCBIN=gcc14", exec_with_flag, "bridge gcc16 (mixes), whole gcc14, gcc16 (mixes)"),
         ("gcc14 has:gcc13", exec, "gcc14"),
         ("gcc16 has:gcc14", exec, "whole gcc14, gcc16 (too new), bridge gcc16 (no consent)"),
         ("gcc16 has:gcc14", exec_with_flag, "bridge gcc16, whole gcc14, gcc16 (too new)"),

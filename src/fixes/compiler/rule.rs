@@ -12,6 +12,10 @@ const CLANG_LIMIT: Pattern =
     r"unsupported clang version(?:! clang version must be less than (\d{1,3}))?";
 /// The symbol in `whole_build/link_guard.h`.
 const WENT_ROUND_EXEC: Pattern = r"cuda_hdrfix_exec_must_compile";
+/// The scripts' own words, where they stop a compile or a link.
+const STOPPED: Pattern = r"error: cuda-hdrfix: (gcc \d+ compiles th|this build has gcc \d+)";
+const LAYOUTS: Pattern = r"error: cuda-hdrfix: nvcc and the host compiler lay out";
+pub const TWO_COMPILERS: &str = "two releases of gcc would share one program";
 const HOST_CONFIG: Pattern = r"(crt/)host_config\.h";
 /// PyTorch and some configure scripts have their own copy of the limits.
 const COPIED_LIMIT: Pattern = r"(?:is greater than the maximum required version by CUDA|does not support [^\x20]*\+\+ \()[^<]{0,200}<(=)? ?(\d+)\.(\d+)";
@@ -27,11 +31,15 @@ pub const UNSUPPORTED_HOST_COMPILER: Rule = Rule {
         HOST_CONFIG,
         COPIED_LIMIT,
         WENT_ROUND_EXEC,
+        STOPPED,
+        LAYOUTS,
     ],
     judge: |clues| match stated_limit(clues) {
-        findings if findings.is_empty() => {
-            Vec::from_iter(copied_limit(clues).or_else(|| went_round_exec(clues)))
-        }
+        findings if findings.is_empty() => Vec::from_iter(
+            copied_limit(clues)
+                .or_else(|| two_compilers(clues))
+                .or_else(|| layouts(clues)),
+        ),
         findings => findings,
     },
     examine: Some(|_, checked| checked.iter().filter_map(past_limit).collect()),
@@ -114,20 +122,32 @@ fn copied_limit(clues: &Clues) -> Option<Finding> {
     })
 }
 
-fn went_round_exec(clues: &Clues) -> Option<Finding> {
-    let cause = "exec gave the CUDA files an older gcc, but the system's own links the program, and their standard libraries disagree.";
+fn two_compilers(clues: &Clues) -> Option<Finding> {
+    let cause = "the CUDA files get an older gcc than another part of the program, and the two standard libraries disagree.";
     let fixes = vec![
         fix(place(clues).as_deref(), super::advice::CONSENT),
         Advice::say(
             "or run all of the build through exec, in a clean folder, with no compiler named by its path",
         ),
     ];
-    UNSUPPORTED_HOST_COMPILER.finding(
-        true,
-        evidence(clues.hits(WENT_ROUND_EXEC)),
-        cause.to_owned(),
-        fixes,
-    )
+    let hits = evidence(clues.all(&[WENT_ROUND_EXEC, STOPPED]));
+    Some(Finding {
+        title: TWO_COMPILERS,
+        ..UNSUPPORTED_HOST_COMPILER.finding(true, hits, cause.to_owned(), fixes)?
+    })
+}
+
+fn layouts(clues: &Clues) -> Option<Finding> {
+    let cause = "a kernel would read the classes that the errors name in other places than the host writes them.";
+    let fixes = vec![Advice::say(
+        "in those classes, hold each base as a member, and leave out [[no_unique_address]]",
+    )];
+    let hits = evidence(clues.hits(LAYOUTS));
+    Some(Finding {
+        title: "nvcc and the host compiler lay out a class differently",
+        symptom: Symptom::Other,
+        ..UNSUPPORTED_HOST_COMPILER.finding(true, hits, cause.to_owned(), fixes)?
+    })
 }
 
 fn past_limit(Verdict { outcome, next }: &Verdict) -> Option<Finding> {

@@ -26,8 +26,8 @@ pub fn to_borrow(older: &Path, system: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-/// What the two see differently in the standard types, in that dialect. Each is one line.
-pub fn differences(pair: [&HostCompiler; 2], dialect: &str) -> std::io::Result<Vec<String>> {
+/// What the two see differently in the standard types of C++17. Each is one line.
+pub fn differences(pair: [&HostCompiler; 2]) -> std::io::Result<Vec<String>> {
     let folder = Scratch::new()?;
     let source = folder.path().join("types.cpp");
     fs_err::write(&source, include_str!("types.cpp"))?;
@@ -39,7 +39,7 @@ pub fn differences(pair: [&HostCompiler; 2], dialect: &str) -> std::io::Result<V
             "-S",
             "-o",
             "-",
-            dialect,
+            "-std=c++17",
             &source.to_string_lossy(),
         ]
         .map(str::to_owned);
@@ -54,7 +54,7 @@ pub fn differences(pair: [&HostCompiler; 2], dialect: &str) -> std::io::Result<V
     let differing = one.iter().filter_map(|(name, value)| {
         let theirs = other.get(name).filter(|theirs| *theirs != value)?;
         Some(format!(
-            "{dialect}: {name} is {value} with {first}, and {theirs} with {second}"
+            "{name} is {value} with {first}, and {theirs} with {second}"
         ))
     });
     Ok(differing.collect())

@@ -13,10 +13,6 @@
 #include <unordered_map>
 #include <variant>
 #include <vector>
-#if __cplusplus > 201703L && __has_include(<compare>)
-#include <compare>
-#include <span>
-#endif
 
 #define FACT(name, ...) __asm__ volatile("// fact: " name " is %c0" : : "i"(__VA_ARGS__));
 
@@ -49,11 +45,4 @@ void facts() {
     TYPE(std::variant<Empty, int>)
     TYPE(std::vector<bool>)
     TYPE(std::vector<int>)
-#if __cplusplus > 201703L && __has_include(<compare>)
-    TYPE(std::span<int>)
-#if __has_builtin(__builtin_bit_cast)
-    constexpr int unordered = __builtin_bit_cast(signed char, std::partial_ordering::unordered);
-    FACT("std::partial_ordering::unordered", unordered)
-#endif
-#endif
 }

@@ -111,7 +111,7 @@ fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
             ]);
             vec![OUTER_PATH, NVCC, STAND_DOWN, include_str!("substitute.sh")]
         }
-        None => vec![OUTER_PATH, NVCC, STAND_DOWN, include_str!("named.sh")],
+        None => vec![OUTER_PATH, STAND_DOWN, include_str!("named.sh")],
     };
     let driver = text::script(&driver, &variables)?;
     let mut edits = checks(survey, route, folder, Some(&driver))?;

@@ -12,9 +12,9 @@ outer_major() {
 
 # nvcc runs the same command for `-ccbin gcc` as for its default, so only its own arguments tell.
 is_named_by_build() {
-    find_nvcc
+    read -r _ _ _ grandparent _ <"/proc/$PPID/stat"
     printf '%s\n' "${NVCC_PREPEND_FLAGS:-} ${NVCC_APPEND_FLAGS:-} -ccbin ${NVCC_CCBIN:-}" |
-        cat "${nvcc?}/cmdline" - | tr '\0' ' ' |
+        cat "/proc/$PPID/cmdline" "/proc/$grandparent/cmdline" - | tr '\0' ' ' |
         grep -Eq -e '(-ccbin|--compiler-bindir)[ =]"?g(cc|\+\+)"?( |$)'
 } 2>/dev/null
 
