@@ -12,7 +12,7 @@ mod stamp;
 mod tests;
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use memchr::memmem;
 
@@ -37,17 +37,23 @@ pub fn changes(before: &[Header], after: &[Header]) -> Vec<Change> {
 }
 
 /// What turns the additions `before` into those `after`, in the toolkit at `prefix`.
-pub fn additions(prefix: &Path, before: &Tree, after: &Tree) -> Vec<Change> {
+/// Those in `unrunnable` are written again even if their text stays.
+pub fn additions(
+    prefix: &Path,
+    before: &Tree,
+    after: &Tree,
+    unrunnable: &BTreeSet<PathBuf>,
+) -> Vec<Change> {
     let names: BTreeSet<_> = before.keys().chain(after.keys()).collect();
-    let changes = names.into_iter().map(|name| Change {
+    let is_due =
+        |name: &&PathBuf| before.get(*name) != after.get(*name) || unrunnable.contains(*name);
+    let change = |name: &PathBuf| Change {
         name: "",
         path: prefix.join(name),
         before: before.get(name).cloned(),
         after: after.get(name).cloned(),
-    });
-    changes
-        .filter(|change| change.before != change.after)
-        .collect()
+    };
+    names.into_iter().filter(is_due).map(change).collect()
 }
 
 /// A header taken apart into our insertions and the rest.

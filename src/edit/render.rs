@@ -48,6 +48,9 @@ pub fn render(toolkit: &Toolkit, changes: &[Change], fixes: &[String]) -> Vec<u8
                 "{git}deleted file mode {}\n--- a/{name}\n+++ /dev/null\n",
                 mode(old)
             ),
+            _ if before == after && format == 2 => {
+                format!("{git}old mode 100644\nnew mode 100755\n")
+            }
             _ => format!("{git}--- a/{name}\n+++ b/{name}\n"),
         };
         diffs.extend_from_slice(heading.as_bytes());

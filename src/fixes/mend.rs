@@ -52,7 +52,8 @@ pub fn mended(survey: &Survey, route: &Route, asked: &[&'static Fix]) -> Result<
                 }
                 Edit::Section(name, lines) => put((name, Place::Usual), lines),
                 Edit::Add(name, entry) => {
-                    is_changed |= survey.added.get(&name) != Some(&entry);
+                    is_changed |= survey.added.get(&name) != Some(&entry)
+                        || survey.layout.unrunnable.contains(&name);
                     plan.added.insert(name, entry);
                 }
                 Edit::Setting(setting) if plan.settings.contains(&setting) => {}

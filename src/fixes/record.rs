@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use super::FIXES;
 use super::compiler::{bridge, default};
 use crate::edit::History;
-use crate::model::{Choice, Comparison, CompilerFacts, Header, Plan, Result, State, Survey, Tree};
+use crate::model::{
+    Choice, Comparison, CompilerFacts, Header, Layout, Plan, Result, State, Survey, Tree,
+};
 
 pub struct Record {
     /// `Patched` or `Unpatched`.
@@ -68,6 +70,10 @@ pub fn as_planned(survey: &Survey, plan: &Plan) -> Result<Survey> {
             survey.comparison.clone()
         },
         compilers,
+        layout: Layout {
+            unrunnable: BTreeSet::new(),
+            ..survey.layout.clone()
+        },
         ..survey.clone()
     })
 }

@@ -49,6 +49,8 @@ pub struct Layout {
     pub real_nvcc: Option<PathBuf>,
     /// From the prefix: where Debian's package has a `gcc` script that looks for a supported compiler.
     pub gcc_wrapper_folder: Option<PathBuf>,
+    /// From the prefix: the added scripts that have lost their execute bit.
+    pub unrunnable: BTreeSet<PathBuf>,
     pub gcc_limit: Option<u32>,
     pub clang_limit: Option<u32>,
     /// Some packages delete the `#error` behind the limit.

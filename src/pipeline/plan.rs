@@ -104,6 +104,7 @@ pub fn completed(survey: &Survey, plan: Plan) -> Result<Plan> {
         survey.toolkit.prefix(),
         &survey.added,
         &plan.added,
+        &survey.layout.unrunnable,
     ));
     Ok(Plan {
         changes,

@@ -15,6 +15,7 @@ use tempfile::TempPath;
 use super::write_error;
 use crate::analysis::Files;
 use crate::host::Root;
+use crate::host::layout::runnable;
 use crate::model::{Change, Entry, Error, Result};
 
 pub const TEMPORARY_PREFIX: &str = ".cuda-hdrfix-";
@@ -91,7 +92,7 @@ fn stage(root: &Root, change: &Change, entry: Option<&Entry>) -> Result<TempPath
         let (mut file, path) = beside.tempfile_in(folder)?.into_parts();
         file.write_all(bytes)?;
         match change.before {
-            Some(Entry::File(_)) => imitate(&root.reach(&change.path)?, &file)?,
+            Some(Entry::File(_)) => imitate(&root.reach(&change.path)?, &file, entry.is_script())?,
             // Every user of the toolkit needs it, whatever root's umask is.
             _ => file.set_permissions(Permissions::from_mode(if entry.is_script() {
                 0o755
@@ -105,14 +106,19 @@ fn stage(root: &Root, change: &Change, entry: Option<&Entry>) -> Result<TempPath
     write().map_err(|error| write_error(&change.path, &error))
 }
 
-/// Gives `file` the mode, owner and extended attributes of `original`.
-fn imitate(original: &Path, file: &File) -> io::Result<()> {
+/// Gives `file` the mode, owner and extended attributes of `original`. A script must also run.
+fn imitate(original: &Path, file: &File, is_script: bool) -> io::Result<()> {
     let (model, created) = (original.metadata()?, file.metadata()?);
     if (created.uid(), created.gid()) != (model.uid(), model.gid()) {
         fchown(file, Some(model.uid()), Some(model.gid()))?;
     }
     super::attributes::copy(original, file)?;
-    file.set_permissions(model.permissions())
+    let mode = model.mode();
+    file.set_permissions(Permissions::from_mode(if is_script {
+        runnable(mode)
+    } else {
+        mode
+    }))
 }
 
 /// Makes one change, and returns what stood there.

@@ -1,10 +1,11 @@
 //! A folder of files and links that is made to match a description.
 
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 
 use crate::edit::Checksum;
+use crate::host::layout::can_all_readers_run;
 use crate::model::{Entry, Tree};
 
 pub fn checksum(tree: &Tree) -> Checksum {
@@ -28,6 +29,10 @@ pub fn fill(folder: &Path, tree: &Tree) -> io::Result<bool> {
             Entry::Link(target) if path.read_link().is_ok_and(|found| found == *target) => continue,
             Entry::File(bytes)
                 if !path.is_symlink()
+                    && (!entry.is_script()
+                        || path
+                            .metadata()
+                            .is_ok_and(|found| can_all_readers_run(found.mode())))
                     && std::fs::read(&path).is_ok_and(|found| *found == **bytes) =>
             {
                 continue;

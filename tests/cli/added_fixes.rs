@@ -96,9 +96,7 @@ fn a_released_toolkit_reverts_as_it_is_and_once_it_is_brought_up_to_date() {
         assert_eq!(snapshot(&cuda), original, "{frozen}");
 
         unpack();
-        if frozen.starts_with("format-2") {
-            system.tool("check").exits(1).says("outdated");
-        }
+        system.tool("check").exits(1).says("outdated");
         system.tool("apply").exits(0);
         fresh.tool(&format!("apply {with}")).exits(0);
         assert_eq!(

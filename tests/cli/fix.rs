@@ -264,6 +264,27 @@ fn the_loss_of_any_file_of_any_fix_is_seen_and_mended() {
 }
 
 #[test]
+fn scripts_that_have_lost_their_execute_bit_are_seen_and_mended() {
+    let machine = Machine::new(15, &[14, 13]);
+    let lose = "chmod a-x $CUDA/bin/nvcc.hdrfix/*";
+    for (folder, mend) in [
+        ("CUDA=twin", "CUDA=$original tool fix --into twin"),
+        ("true", "tool apply"),
+        ("true", "tool fix"),
+    ] {
+        let run = |commands: &str| machine.run(&format!("original=$CUDA; {folder}; {commands}"));
+        run(&mend.replace("apply", "fix")).exits(0);
+        run(&format!("{lose}; tool check"))
+            .exits(1)
+            .says("outdated");
+        run("tool apply --dry-run").exits(0).says("new mode 100755");
+        run(&format!("({mend}); tool check; $CUDA/bin/nvcc a.cu"))
+            .exits(0)
+            .says("built with gcc 14");
+    }
+}
+
+#[test]
 fn a_twin_keeps_its_consent_and_knows_when_it_is_stale() {
     let machine = Machine::new(15, &[]);
     let (cuda, original) = (machine.system.path(CUDA), machine.toolkit());

@@ -1,6 +1,7 @@
 //! How a toolkit's programs and libraries are arranged, and what fixes have added to them.
 
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use super::limit;
@@ -82,7 +83,14 @@ pub fn survey(
     let is_script = root
         .read_start(&toolkit.nvcc(), 2)
         .is_ok_and(|start| start == b"#!");
+    let is_unrunnable = |name: &&PathBuf| {
+        let found = root
+            .reach(&prefix.join(name))
+            .and_then(|path| path.metadata());
+        added[*name].is_script() && found.is_ok_and(|found| !can_all_readers_run(found.mode()))
+    };
     let layout = Layout {
+        unrunnable: added.keys().filter(is_unrunnable).cloned().collect(),
         is_relocatable: home == Some(Path::new("bin"))
             && !is_script
             && profile.get("INCLUDES").is_some_and(|includes| {
@@ -106,6 +114,15 @@ pub fn survey(
         is_limit_enforced: gcc.is_some_and(|(_, is_enforced)| is_enforced),
     };
     (layout, added)
+}
+
+pub fn can_all_readers_run(mode: u32) -> bool {
+    runnable(mode) == mode
+}
+
+/// With the execute bit for each who may read.
+pub fn runnable(mode: u32) -> u32 {
+    mode | (mode & 0o444) >> 2
 }
 
 /// Those that fixes have added to `folder`, by their path from `prefix`.
