@@ -218,7 +218,8 @@ pub fn pair_on(route: &Route, facts: &CompilerFacts) -> Option<Pair> {
     let for_others = for_others.filter(|_| !route.is_whole_build)?;
     let is_cmakes = |named: &&Compiler| named.chosen.named_by == "CUDAHOSTCXX";
     let by_cmake = facts.builders.iter().find(is_cmakes);
-    let plain = facts.in_shell.as_ref().or(route.compiler.as_ref());
+    let by_default = route.compiler.iter().filter(|_| by_cmake.is_none());
+    let plain = facts.in_shell.iter().chain(by_default).take(1);
     let mut used = by_cmake.into_iter().chain(plain);
     let for_cuda = used.find(|compiler| compiler.is_other_gcc_than(for_others))?;
     let substitute = route.choice.as_ref().and_then(|choice| choice.substitute);
