@@ -46,7 +46,7 @@ pub(super) fn run(context: &Context, arguments: &Fix) -> Result<Status> {
             ));
         }
         toolkits = vec![Context::only_one(toolkits, "a twin")?];
-        store::twin::expect_free(folder, &toolkits[0])?;
+        store::twin::expect_fit(folder, &toolkits[0])?;
         if !arguments.dry_run {
             destination = Destination::Twin(folder);
         }

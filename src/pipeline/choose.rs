@@ -1,10 +1,9 @@
 //! For a build: takes the routes in order, until nvcc builds on one.
 
-use super::prove::private_twin;
+use super::prove::{PrivateTwin, private_twin};
 use super::trials::{Results, Trial, foreseen};
 use super::{Approved, Destination, Goal, Job, Pipeline, Stop, refused};
 use crate::fixes::{self, advice, route};
-use crate::interrupt::Scratch;
 use crate::model::{
     Compiler, Error, ErrorKind, Input, Outcome, Plan, Proof, Result, Route, Survey,
 };
@@ -82,7 +81,7 @@ impl Pipeline<'_> {
         if job.destination == Destination::Toolkit && !plan.changes.is_empty() {
             store::expect_writable(&toolkit.crt)?;
         }
-        let twin = private_twin(survey, plan)?;
+        let twin = private_twin(survey, plan, job)?;
         let on = match Vec::from_iter(plan.made.iter().map(|made| made.fix)) {
             fixes if fixes.is_empty() => "the toolkit as it is".to_owned(),
             fixes => format!("a private copy with {}", fixes.join(", ")),
@@ -92,7 +91,7 @@ impl Pipeline<'_> {
         self.try_all(
             toolkit,
             &toolkit.nvcc(),
-            twin.as_ref().map(Scratch::path),
+            twin.as_ref().map(PrivateTwin::path),
             trials,
             job,
         )

@@ -1,7 +1,9 @@
 //! The third stage: real nvcc judges a plan on a private twin, which no other build can see.
 
+use std::path::{Path, PathBuf};
+
 use super::trials::{Results, Trial, foreseen};
-use super::{Approved, Job, Pipeline, Stop, refused};
+use super::{Approved, Destination, Job, Pipeline, Stop, refused};
 use crate::edit::SPECIFIER;
 use crate::fixes::route;
 use crate::host::Request;
@@ -19,8 +21,8 @@ impl Pipeline<'_> {
             "compiling a test kernel with {}",
             survey.toolkit.nvcc().display()
         ));
-        let twin = private_twin(&survey, &plan).map_err(refused(&survey))?;
-        let compile = |twin: Option<&Scratch>| -> Result<Proof> {
+        let twin = private_twin(&survey, &plan, job).map_err(refused(&survey))?;
+        let compile = |twin: Option<&PrivateTwin>| -> Result<Proof> {
             let (toolkit, trials) = (
                 &survey.toolkit,
                 vec![Trial::required("", job.request, Input::Kernel)],
@@ -29,7 +31,7 @@ impl Pipeline<'_> {
                 .try_all(
                     toolkit,
                     &toolkit.nvcc(),
-                    twin.map(Scratch::path),
+                    twin.map(PrivateTwin::path),
                     trials,
                     job,
                 )?
@@ -90,8 +92,20 @@ impl Pipeline<'_> {
     }
 }
 
+pub struct PrivateTwin {
+    /// It ends in the path that the plan is for, so that whatever nvcc cannot take in that path shows.
+    path: PathBuf,
+    _folder: Scratch,
+}
+
+impl PrivateTwin {
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
 /// `None` if the plan changes nothing, so that the toolkit itself can be tried.
-pub fn private_twin(survey: &Survey, plan: &Plan) -> Result<Option<Scratch>> {
+pub fn private_twin(survey: &Survey, plan: &Plan, job: Job) -> Result<Option<PrivateTwin>> {
     if plan.changes.is_empty() {
         return Ok(None);
     }
@@ -107,9 +121,28 @@ pub fn private_twin(survey: &Survey, plan: &Plan) -> Result<Option<Scratch>> {
             "set TMPDIR to another folder",
         ));
     }
-    store::twin::make(folder.path(), survey, plan, None)
+    let real = match job.destination {
+        Destination::Twin(twin) => twin,
+        _ => survey.toolkit.prefix(),
+    };
+    if has_scripts && real.as_os_str().as_encoded_bytes().contains(&b':') {
+        return Err(Error::in_file(
+            real,
+            "this path has a colon, so the fix's scripts cannot go on nvcc's PATH",
+            "move the toolkit, or make a twin of it elsewhere with `--into`",
+        ));
+    }
+    let path = PathBuf::from_iter(
+        [folder.path().as_os_str()]
+            .into_iter()
+            .chain(real.iter().skip(1)),
+    );
+    store::twin::make(&path, survey, plan, None)
         .map_err(|error| error.with_help("or set TMPDIR to another folder"))?;
-    Ok(Some(folder))
+    Ok(Some(PrivateTwin {
+        path,
+        _folder: folder,
+    }))
 }
 
 fn is_worse(plan: &Plan, before: &Proof, after: &Proof) -> bool {

@@ -91,11 +91,12 @@ pub fn error_line(complaint: &str) -> String {
 }
 
 pub fn expect_fit_for_nvcc(folder: &Path) -> io::Result<()> {
-    // nvcc also splits lists at commas.
-    let is_unfit = |byte: &u8| is_shell_syntax(byte) || *byte == b',' || byte.is_ascii_control();
+    // nvcc also splits lists at commas, and PATH is split at colons.
+    let is_unfit =
+        |byte: &u8| is_shell_syntax(byte) || b",:".contains(byte) || byte.is_ascii_control();
     if folder.as_os_str().as_encoded_bytes().iter().any(is_unfit) {
         return Err(io::Error::other(
-            "nvcc cannot take a path with any of \" $ ` \\ , in it",
+            "nvcc cannot take a path with any of \" $ ` \\ , : in it",
         ));
     }
     Ok(())

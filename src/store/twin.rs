@@ -15,10 +15,17 @@ use crate::host::origin::{ORIGIN, Origin, inner_overlay};
 use crate::model::{Entry, Error, Plan, Result, Survey, Toolkit, Tree};
 use crate::text::quote;
 
+const INTO_HELP: &str = "give `--into` a new or empty folder outside the toolkit";
+
+/// Refuses a `folder` that the user should not keep a twin in.
+pub fn expect_fit(folder: &Path, toolkit: &Toolkit) -> Result<()> {
+    mirror::expect_fit_for_nvcc(folder)
+        .map_err(|error| Error::in_file(folder, error, INTO_HELP))?;
+    expect_free(folder, toolkit)
+}
+
 /// Refuses a `folder` that a twin could not have to itself.
-pub fn expect_free(folder: &Path, toolkit: &Toolkit) -> Result<()> {
-    let help = "give `--into` a new or empty folder outside the toolkit";
-    mirror::expect_fit_for_nvcc(folder).map_err(|error| Error::in_file(folder, error, help))?;
+fn expect_free(folder: &Path, toolkit: &Toolkit) -> Result<()> {
     let is_taken = folder.symlink_metadata().is_ok()
         && !mirror::entries(folder).is_ok_and(|entries| entries.is_empty());
     let is_system = matches!(toolkit.prefix().to_str(), Some("/usr" | "/"));
@@ -29,7 +36,7 @@ pub fn expect_free(folder: &Path, toolkit: &Toolkit) -> Result<()> {
         }
         false => return Ok(()),
     };
-    Err(Error::in_file(folder, cause, help))
+    Err(Error::in_file(folder, cause, INTO_HELP))
 }
 
 /// Makes `folder`, an absolute path, the twin that `plan` gives, and tells whether it had to write.
