@@ -36,8 +36,9 @@ pub fn script(parts: &[&str], variables: &[(&str, OsString)]) -> Option<Entry> {
     Some(Entry::text(text))
 }
 
-/// A declaration that changes with `files`, and with those that `edits` add. Compiler caches see the
-/// headers, but not those files. The scripts before nvcc's front ends act on it too.
+/// The note on which the script before nvcc's front ends acts. It changes with `files`, and with those
+/// that `edits` add, since compiler caches see only the headers. For the GPU it compiles only under that
+/// script, so nothing can go round the script's checks unnoticed.
 pub fn fingerprint<'a>(
     name: &str,
     files: impl IntoIterator<Item = &'a Entry>,
@@ -50,7 +51,8 @@ pub fn fingerprint<'a>(
     let files = files.into_iter().chain(added);
     let bytes = Vec::from_iter(files.flat_map(Entry::bytes).copied());
     format!(
-        "struct __cuda_hdrfix_{name}_{:.16};\n",
+        "struct __cuda_hdrfix_{name}_{:.16};\n\
+         #if defined(__CUDA_ARCH__)\nextern __cuda_hdrfix_script_has_not_run __cuda_hdrfix_proof;\n#endif\n",
         Checksum::of(&bytes)
     )
 }

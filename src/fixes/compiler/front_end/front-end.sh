@@ -7,6 +7,7 @@ case $scripts in /*) ;; *) scripts=$PWD/$scripts ;; esac
 case ${1:-} in "$front_end" | */"$front_end") shift ;; esac
 
 input=/dev/null for_host=/dev/null family=gnu dialect='' source='' source_path='' device_code='' previous=''
+# shellcheck disable=SC2034 # the earlier parts of the script read them
 for word; do
     case $previous:$word in
         --gen_c_file_name:*) for_host=$word ;;
@@ -46,7 +47,7 @@ done
 
 ! has_note bridge_ || rewrite_for_bridge "$input" "$family" "$dialect" || exit
 if [ "$front_end" = cicc ]; then
-    compile_and_compare "$@" && compare_with_other_compilers
+    compile_and_compare --define_macro=__cuda_hdrfix_script_has_not_run=int "$@" && compare_with_other_compilers
 else
     expect_stable_library
     "$front_end" "$@" && { ! has_note bridge_ || restore_intrinsics "$for_host"; }

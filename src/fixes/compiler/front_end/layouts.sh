@@ -22,8 +22,8 @@ compile_and_compare() {
     fi
     cicc "$@" || exit
     export LC_ALL=C
-    awk -f "$scripts/classes.awk" <"$device_code" >"$work/mangled" &&
-        "${CXXFILT:-c++filt}" --no-recurse-limit <"$work/mangled" >"$work/listed" ||
+    { awk -f "$scripts/classes.awk" <"$device_code" >"$work/mangled" &&
+        "${CXXFILT:-c++filt}" --no-recurse-limit <"$work/mangled" >"$work/listed"; } ||
         stop 'cannot list the classes of this file' 'install awk and binutils'
     compare_with_device "$@"
 }

@@ -1,7 +1,7 @@
 #!/bin/sh
 # A substitute compiles the CUDA files, and another gcc the program's other files. These checks stop
 # a compile whose object those could misread.
-: "${dialect=}" "${major=}" "${work=}"
+: "${dialect=}" "${major=}" "${work=}" "${input=}"
 
 # Sets `others` to those compilers, with one on a line, or fails if there are none.
 find_other_compilers() {
@@ -9,7 +9,7 @@ find_other_compilers() {
     others='' seen=$major
     for other in gcc ${CXX:+"$CXX"}; do
         # shellcheck disable=SC2086 # $CXX may have several words
-        release=$($other -dumpversion) && $other --version | grep -q 'Free Software Foundation' || continue
+        { release=$($other -dumpversion) && $other --version | grep -q 'Free Software Foundation'; } || continue
         case " $seen " in *" ${release%%.*} "*) continue ;; esac
         seen="$seen ${release%%.*}" others="$others${release%%.*} $other
 "

@@ -21,7 +21,8 @@ END {
     for (at = 1; at <= subjects; at++) {
         first = odd_answer(order[at], 0)
         second = odd_answer(order[at], 1)
-        if (first == "" || second == "" || ++differences > 20) continue
+        if (first == "" || second == "" || ++told[place[order[at]]] > 2) continue
+        differences++
         split(order[at], words, FS)
         print place[order[at]] ": error: " words[1] " is " first " " one ", but " second " " other
     }

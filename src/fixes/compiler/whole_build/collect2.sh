@@ -33,7 +33,7 @@ is_input='\.(l?o|obj|a|rlib|so[.0-9]*)(\(.*)?\)?$'
 set -- /dev/null
 while IFS= read -r file; do
     case $file in
-        /usr/lib* | /lib* | */site-packages/*) ;;
+        /usr/lib* | /lib* | "$here"/* | "${CONDA_PREFIX:-/usr}"/lib/* | */site-packages/*) ;;
         *.o | *.lo | *.obj | [!/]* | "$PWD"/*) set -- "$@" "$file" ;;
     esac
 done <<INPUTS
