@@ -1,6 +1,5 @@
 //! Each rule of the bridge has an example that compiles with it, and fails without it.
 
-use crate::layouts::NVCC;
 use crate::provoking::{bench_with, command, explained};
 use crate::*;
 
@@ -67,13 +66,13 @@ fn each_rule_is_needed_for_its_example() {
             edit(&bench.crt.join("host_config.h"), &lines, "");
         } else {
             // The script holds them all in one variable.
-            let wrapper = bench.cuda.join("bin/nvcc.hdrfix/gcc-wrapper");
-            let without = format!(
-                "rewrites=$(printf %s \"$rewrites\" | grep -vxF '{}'); hide_intrinsics \"$output\"",
-                lines.trim_end()
-            );
-            let body = text(&wrapper).replace("hide_intrinsics \"$output\"", &without);
-            script(&wrapper, &body);
+            let (start, lines) = ("\nfront_end=", lines.trim_end());
+            let without =
+                format!("\nrewrites=$(printf %s \"$rewrites\" | grep -vxF '{lines}'){start}");
+            for name in ["cicc", "cudafe++"] {
+                let path = bench.cuda.join("bin/nvcc.hdrfix").join(name);
+                script(&path, &text(&path).replace(start, &without));
+            }
         }
         needless.extend((compile().run().code == Some(0)).then_some(name));
     }

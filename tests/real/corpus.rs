@@ -1,7 +1,6 @@
 //! Ordinary CUDA files over common libraries. Whatever a supported gcc builds, the bridge must
 //! build, with the same output. With `--full` it takes every file, and prints each difference.
 
-use crate::layouts::NVCC;
 use crate::*;
 
 /// What the file prints, or else its first error.

@@ -308,7 +308,7 @@ fn the_added_scripts_pass_shellcheck() {
     // Every script has all the variables that record the choice.
     isolated("shellcheck")
         .arg("--exclude=SC2034")
-        .args(["gcc", "cicc", "gcc-wrapper"].map(|name| machine.bench.cuda.join(folder).join(name)))
+        .args(["gcc", "cicc"].map(|name| machine.bench.cuda.join(folder).join(name)))
         .exits(0);
 }
 

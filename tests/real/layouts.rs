@@ -1,208 +1,203 @@
-//! Seeded classes, as the device pass, the host pass and plain g++ each lay them out.
+//! Wherever the tool chose or enabled the compiler, host and GPU agree on a class, or the compile stops.
 
-use std::collections::BTreeMap;
-
+use crate::fix::Machine;
 use crate::*;
 
-pub const NVCC: &str = "nvcc -Wno-deprecated-gpu-targets -w";
-const CLASSES: usize = 300;
+const STOP: &str = "nvcc and the host compiler lay out these classes differently";
 
-struct Dice(u64);
+/// In C++20, nvcc before 13.3 puts `flags` into `P`'s padding, and gcc 16 and clang do not.
+const CLASSES: &str = "struct V { V() = default; float x, y, z; };
+struct P { V pos; short id; };
+struct B : P { short flags; };
+";
+const KERNEL: &str = "__global__ void set(B *b) { b[1].flags = 42; }\n";
 
-impl Dice {
-    fn pick<'a>(&mut self, choices: &[&'a str]) -> &'a str {
-        self.0 = self
-            .0
-            .wrapping_mul(6364136223846793005)
-            .wrapping_add(1442695040888963407);
-        choices[(self.0 >> 33) as usize % choices.len()]
-    }
-
-    /// `E` is empty. `name` is that of the class, for its special members.
-    fn body(&mut self, name: &str) -> String {
-        let special = [
-            "",
-            "",
-            "X() = default;",
-            "X() {}",
-            "X() = delete;",
-            "X(const X &) = default;",
-            "X(const X &) = delete;",
-            "X &operator=(const X &) = default;",
-            "~X() = default;",
-            "~X() {}",
-            "virtual void f() {}",
-            "X(int) {} X() = default;",
-        ];
-        let members = [
-            "",
-            "int M;",
-            "char M;",
-            "char M;",
-            "double M;",
-            "short M = 1;",
-            "int M : 3;",
-            "char M : 5;",
-            "int : 0;",
-            "E M;",
-            "[[no_unique_address]] E M;",
-            "[[no_unique_address]] const E M{};",
-            "alignas(16) char M;",
-            "char M[3];",
-            "private: int M; public:",
-        ];
-        let mut body = self.pick(&special).replace('X', name);
-        for member in ["p", "q", "r"] {
-            body += &format!(
-                " {}",
-                self.pick(&members).replace('M', &format!("{member}{name}"))
-            );
-        }
-        body
-    }
-
-    /// One line, so that an error's line tells the class.
-    fn class(&mut self, number: usize) -> String {
-        let first = self.pick(&["", "", " : E"]);
-        let bases = self.pick(&[
-            " : A",
-            " : A",
-            " : A",
-            " : E, A",
-            " : A, F",
-            " : virtual A",
-            "",
-        ]);
-        let own = self.pick(&[
-            "",
-            "",
-            "",
-            "[[no_unique_address]] A held;",
-            "[[no_unique_address]] E none;",
-            "char bits : 2;",
-        ]);
-        let body = self.body("A");
-        format!(
-            "namespace n{number} {{ struct E {{}}; struct F {{}}; struct A{first} {{ {body} }}; struct B{bases} {{ {own} char last; }}; }} FACT({number})\n"
-        )
-    }
+fn bridged(release: &str) -> Bench {
+    let bench = Bench::new(release);
+    bench
+        .tool("2.41", "apply --with newer-gcc,link-names")
+        .exits(0);
+    bench
 }
 
-const VALUE: &str = "#define VALUE(n) (sizeof(n::B) * 1000000 + alignof(n::B) * 1000 + __builtin_offsetof(n::B, last))";
-
-/// For each class that compiles: whether the three readers agree.
-fn agreement(bench: &Bench, compilers: &std::path::Path, dialect: &str) -> BTreeMap<usize, bool> {
-    let mut dice = Dice(2026);
-    let mut classes = Vec::from_iter((0..CLASSES).map(|number| dice.class(number)));
-    let fact = |declare: &str| {
-        format!("#include <cstdio>\n{VALUE}\n#define FACT(i) {declare}\n#include \"classes.h\"\n")
-    };
-    let shown = |reader: &str| {
-        format!("static int shown_##i = std::printf(\"{reader} %d %zu\\n\", i, VALUE(n##i));")
-    };
-    write(
-        &bench.work.join("classes.cu"),
-        fact(&format!(
-            "__device__ long device_##i = VALUE(n##i); {}",
-            shown("host")
-        )),
-    );
-    write(
-        &bench.work.join("plain.cpp"),
-        fact(&shown("plain")) + "int main() {}\n",
-    );
-    let build = format!(
-        "g++ -w {dialect} -c plain.cpp; {NVCC} {dialect} --keep classes.cu plain.o; ./a.out"
-    );
-    let run = |classes: &[String]| {
-        write(&bench.work.join("classes.h"), classes.concat());
-        bench.shell_with(compilers, &build).run()
-    };
-    let mut ran = run(&classes);
-    if ran.code != Some(0) {
-        for line in ran
-            .says("may lay out these classes")
-            .stderr
-            .lines()
-            .filter_map(|line| line.split_once("classes.h:"))
-        {
-            classes[line.1.split(':').next().unwrap().parse::<usize>().unwrap() - 1] =
-                "\n".to_owned();
-        }
-        ran = run(&classes);
-    }
-    assert_eq!(ran.code, Some(0), "{}", ran.output());
-    let ptx = text(&bench.work.join("classes.ptx"));
-    let agrees = |line: &str| {
-        let (number, value) = line.strip_prefix("host ")?.split_once(' ')?;
-        let is_same = ptx.contains(&format!(" device_{number} = {value};"))
-            && ran.stdout.contains(&format!("plain {number} {value}\n"));
-        Some((number.parse().unwrap(), is_same))
-    };
-    ran.stdout.lines().filter_map(agrees).collect()
+fn compile(bench: &Bench, compiler: &str, options: &str, source: &str) -> Ran {
+    write(&bench.work.join("a.cu"), source);
+    let command = format!("{NVCC} {options} a.cu");
+    bench
+        .shell_with(&bench.compiler(compiler, "2.41"), &command)
+        .run()
 }
 
-/// The toolkit must be fixed already, and `supported` hold its newest supported gcc.
-pub fn compare(
-    bench: &Bench,
-    supported: &std::path::Path,
-    bridged: &std::path::Path,
-    dialect: &str,
-) {
-    let [expected, found] =
-        [supported, bridged].map(|compilers| agreement(bench, compilers, dialect));
-    let [baseline, agreeing] =
-        [&expected, &found].map(|classes| classes.values().filter(|agrees| **agrees).count());
-    assert!(
-        expected.len() == CLASSES && baseline > CLASSES / 2 && agreeing > baseline * 2 / 3,
-        "{agreeing} of {} agree",
-        found.len()
-    );
-    let classes = text(&bench.work.join("classes.h"));
-    let wrong = Vec::from_iter(
-        found
-            .iter()
-            .filter(|(number, agrees)| !**agrees && expected[number])
-            .map(|(number, _)| classes.lines().nth(*number)),
-    );
-    assert!(wrong.is_empty(), "{dialect}: {wrong:#?}");
+#[track_caller]
+fn stops(ran: Ran, words: &str) {
+    assert_ne!(ran.code, Some(0), "{}", ran.command);
+    ran.says(STOP).says(words);
+}
+
+#[track_caller]
+fn passes(ran: Ran) {
+    assert_eq!((ran.code, &*ran.stderr), (Some(0), ""), "{}", ran.command);
 }
 
 #[test]
-fn a_class_that_gcc_16_lays_out_anew_stops_the_compile_whatever_silences_warnings() {
-    let classes = "struct A { A() = default; int a; char b; }; struct B : A { char c; };\n";
-    for (release, stops) in [("12.9", true), ("13.3", false)] {
-        let bench = Bench::new(release);
-        bench.tool("2.41", "apply --with newer-gcc").exits(0);
-        write(&bench.work.join("library/odd.h"), classes);
-        write(
-            &bench.work.join("odd.cu"),
-            "#include <odd.h>\n__global__ void set(B *b) { b->c = 1; }\n",
+fn every_kind_of_output_is_checked_whatever_silences_warnings() {
+    let bench = bridged("13.0");
+    write(&bench.work.join("library/odd.h"), CLASSES);
+    let source = format!("#pragma GCC diagnostic ignored \"-Wabi\"\n#include <odd.h>\n{KERNEL}");
+    let quiet = "-std=c++20 -isystem library -Xcompiler -w,-Wno-abi,-fno-diagnostics-show-option,-Wfatal-errors";
+    for output in [
+        "-c -MD -MF a.d",
+        "-ptx",
+        "-cubin",
+        "-fatbin",
+        "-cuda",
+        "-dc -dlto",
+    ] {
+        stops(
+            compile(&bench, "gcc 16", &format!("{quiet} {output}"), &source),
+            "odd.h:3: error: the offset of `flags` in `B` is 14 on the GPU, but 16 on the host",
         );
-        let run = |options: &str| {
-            bench
-                .shell_with(
-                    &bench.gcc(16, "2.41"),
-                    &format!("{NVCC} {options} -c odd.cu"),
-                )
-                .run()
-        };
-        let ran = run("-std=c++20 -isystem library -Xcompiler -w,-Wno-abi");
-        assert_eq!(
-            (ran.code != Some(0), ran.stderr.contains("odd.h:1: error")),
-            (stops, stops),
-            "{}",
-            ran.output()
-        );
-        for options in ["-std=c++17", "-std=c++20 -Xcompiler -fabi-version=19"]
-            .into_iter()
-            .filter(|_| stops)
-        {
-            assert_eq!(
-                run(&format!("{options} -Ilibrary")).code,
-                Some(0),
-                "{options}"
-            );
-        }
     }
+    for options in ["-std=c++17", "-std=c++20 -Xcompiler -fabi-version=19"] {
+        passes(compile(
+            &bench,
+            "gcc 16",
+            &format!("{options} -Ilibrary -c"),
+            &source,
+        ));
+    }
+}
+
+#[test]
+fn a_class_is_checked_however_device_code_uses_it() {
+    let source = text(&project("testdata/layouts/uses.cu"));
+    let marked = (1..)
+        .zip(source.lines())
+        .filter(|(_, line)| line.ends_with("// stops"));
+    let expected = Vec::from_iter(marked.map(|(number, _)| number));
+    assert!(expected.len() > 10);
+    for (release, compiler) in sampled(
+        [("12.9", "gcc 16"), ("12.0", "gcc 16"), ("13.0", "clang 23")],
+        2,
+    ) {
+        let options = "-std=c++20 --extended-lambda --expt-relaxed-constexpr -dc";
+        let ran = compile(&bridged(release), compiler, options, &source).says(STOP);
+        let line = |error: &str| error.strip_prefix("a.cu:")?.split_once(':')?.0.parse().ok();
+        let found =
+            std::collections::BTreeSet::<usize>::from_iter(ran.stderr.lines().filter_map(line));
+        assert_eq!(
+            Vec::from_iter(found),
+            expected,
+            "{release} {compiler}\n{}",
+            ran.stderr
+        );
+    }
+}
+
+#[test]
+fn clang_is_checked_and_the_advice_cures_the_class() {
+    let bench = bridged("12.4");
+    let overlapping = "struct E {};\nstruct B { [[no_unique_address]] E none; short flags; };\n";
+    for (dialect, classes, cured) in [
+        ("-std=c++20", CLASSES, CLASSES.replace(": P {", "{ P base;")),
+        (
+            "-std=c++17",
+            overlapping,
+            overlapping.replace("[[no_unique_address]]", ""),
+        ),
+    ] {
+        let options = format!("{dialect} -c");
+        stops(
+            compile(&bench, "clang 23", &options, &format!("{classes}{KERNEL}")),
+            "hold each base as a member, and leave out [[no_unique_address]]",
+        );
+        passes(compile(
+            &bench,
+            "clang 23",
+            &options,
+            &format!("{cured}{KERNEL}"),
+        ));
+    }
+}
+
+#[test]
+fn the_readers_decide_and_not_an_abi_version() {
+    let bench = bridged("12.4");
+    let source = "#include <tuple>\nstruct E {};\n__global__ void size(int *n) { *n = sizeof(std::tuple<E, const E, int>); }\n";
+    passes(compile(&bench, "gcc 14", "-c", source));
+    stops(
+        compile(&bench, "gcc 14", "-c -Xcompiler -fabi-version=18", source),
+        "is 8 on the GPU, but 4 on the host",
+    );
+    let plain = format!("struct B {{ char first; short flags; }};\n{KERNEL}");
+    passes(compile(&bench, "gcc 14", "-c", &plain));
+    stops(
+        compile(&bench, "gcc 14", "-c -Xcompiler -fpack-struct", &plain),
+        "as -fpack-struct does",
+    );
+}
+
+#[test]
+fn a_supported_gcc_that_the_tool_chose_is_checked_too() {
+    let machine = Machine::with_default(16, "13.3", &[15]);
+    write(
+        &machine.bench.work.join("a.cu"),
+        format!("{CLASSES}{KERNEL}"),
+    );
+    let run = |commands: &str| machine.run(&format!("export HOME=$PWD; {commands}")).run();
+    let (cxx20, words) = (
+        "nvcc -std=c++20 -c a.cu",
+        "is 16 on the GPU, but 14 on the host",
+    );
+    stops(run(&format!("cuda-hdrfix exec -- {cxx20}")), words);
+    stops(
+        run(&format!(
+            "CXX=g++-15 cuda-hdrfix exec -- sh -c '{cxx20} -ccbin $CXX'"
+        )),
+        words,
+    );
+    passes(run(&format!(
+        "cuda-hdrfix exec --allow-unsupported-compiler -- {cxx20}"
+    )));
+    stops(
+        run(&format!("cuda-hdrfix fix --ccbin g++-15; {cxx20}")),
+        words,
+    );
+    run(&format!("cuda-hdrfix explain -- {cxx20}")).says("lay out a class differently");
+}
+
+#[test]
+fn exec_and_compiler_caches_check_too() {
+    let bench = Bench::new("12.9");
+    write(&bench.work.join("a.cu"), format!("{CLASSES}{KERNEL}"));
+    let caches = cache("builders/bin");
+    for (compiler, cache) in sampled(
+        [
+            ("clang 23", "sccache"),
+            ("gcc 16", "sccache"),
+            ("gcc 16", "ccache"),
+        ],
+        2,
+    ) {
+        let compilers = bench.compiler(compiler, "2.41");
+        let build = |dialect: &str| {
+            let commands = format!(
+                "export HOME=$PWD SCCACHE_SERVER_UDS=$PWD/socket PATH=$PATH:{}; trap 'sccache --stop-server >/dev/null 2>&1 || :' EXIT
+                cuda-hdrfix exec --allow-unsupported-compiler -- {cache} {NVCC} {dialect} -c a.cu -o a.o",
+                caches.display()
+            );
+            bench.shell_with(&compilers, &commands).run()
+        };
+        passes(build("-std=c++17"));
+        stops(build("-std=c++20"), "`B`");
+    }
+}
+
+#[test]
+fn nothing_compiles_through_the_bridge_without_its_script() {
+    let bench = bridged("12.4");
+    bench
+        .shell("chmod a-x ../cuda/bin/nvcc.hdrfix/cicc")
+        .exits(0);
+    compile(&bench, "gcc 14", "-ptx", "").says("__cuda_hdrfix_script_has_not_run");
 }

@@ -1,7 +1,9 @@
 //! The release build on real toolkits, compilers and package managers. `tests/real/run` runs it.
 
 mod bridge_rules;
+mod bridge_text;
 mod builders;
+mod classes;
 mod corpus;
 mod debian;
 mod diagnosis;
@@ -16,6 +18,7 @@ mod docs;
 mod environments;
 mod faults;
 mod fix;
+mod generated;
 mod hand_edits;
 mod host_compiler;
 mod layouts;
@@ -26,6 +29,7 @@ mod patches;
 mod provoking;
 mod pytorch;
 mod released;
+mod sharing;
 mod substitute;
 #[path = "../support/mod.rs"]
 mod support;

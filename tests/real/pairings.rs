@@ -45,13 +45,6 @@ fn prove(release: &str, compiler: &str, has_cxx20: bool) {
     assert!(!column(&fix.toolkit()["fixes"], "fix").contains(&"host-compiler".to_owned()));
     assert_eq!(!fix.stderr.contains("not C++20"), has_cxx20);
 
-    let newest_supported = match (compiler.starts_with("gcc"), release) {
-        (true, _) => format!("gcc {}", bench.gcc_limit()),
-        (false, "12.4") => "clang 17".to_owned(),
-        (false, _) => "clang 19".to_owned(),
-    };
-    let newest_supported = bench.compiler(&newest_supported, "2.41");
-
     let build =
         format!("g++ -c plain.cpp; nvcc {QUIET} --keep main.cu plain.o -o program; ./program");
     let ran = bench.shell_with(&on_41, &build).exits(0);
@@ -103,7 +96,8 @@ fn prove(release: &str, compiler: &str, has_cxx20: bool) {
         for dialect in dialects()
             .chain((bench.gcc_limit() < 14 && compiler.starts_with("gcc")).then_some("-std=c++11"))
         {
-            layouts::compare(&bench, &newest_supported, &on_41, dialect);
+            let stopped = generated::compare(&bench, &on_41, dialect);
+            assert!(stopped < 100, "{dialect}");
         }
     }
     if let Some(folder) = std::env::var_os("KEEP_PROGRAMS") {

@@ -199,11 +199,10 @@ fn a_whole_build_links_with_a_library_of_the_newer_gcc() {
     bench
         .shell_with(
             &folder,
-            "g++ -std=c++20 -fPIC -shared system.cpp -o libsystem.so; nm -D libsystem.so",
+            "mkdir ../lib; cd ../lib; g++ -std=c++20 -fPIC -shared ../work/system.cpp -o libsystem.so; nm -D libsystem.so",
         )
         .exits(0)
         .says("GLIBCXX_3.4.35");
-    let build =
-        "HOME=$PWD cuda-hdrfix exec -- nvcc uses.cu -L. -lsystem; LD_LIBRARY_PATH=. ./a.out";
+    let build = "HOME=$PWD cuda-hdrfix exec -- nvcc uses.cu -L${PWD%/*}/lib -lsystem; LD_LIBRARY_PATH=../lib ./a.out";
     bench.shell_with(&folder, build).exits(0).says("42");
 }

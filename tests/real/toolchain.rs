@@ -5,6 +5,7 @@ use std::process::Command;
 
 use crate::support::*;
 
+pub const NVCC: &str = "nvcc -Wno-deprecated-gpu-targets -w";
 pub const GLIBCS: [&str; 3] = ["2.36", "2.41", "2.43"];
 
 /// Calls all six functions on both sides, and the `float` overloads.
@@ -110,7 +111,7 @@ pub fn host_compiler(path: &Path, program: &str, sysroot: &Path) {
     let (debian, libraries) = (debian.display(), debian.join("usr/lib/x86_64-linux-gnu"));
     let libraries = libraries.display();
     script(path, &format!(
-        "case \" $* \" in *' -c '* | *' -E '* | *' -M'* | ' -v '* | *' --version '* | *' -dump'*)
+        "case \" $* \" in *' -c '* | *' -E '* | *' -M'* | ' -v '* | *' --version '* | *' -dump'* | *' -fsyntax-only '*)
             exec {program} --sysroot={sysroot} -idirafter {sysroot}/usr/include/x86_64-linux-gnu \"$@\"
         esac
         exec {program} --sysroot={debian} -idirafter {debian}/usr/include/x86_64-linux-gnu -B{libraries} -L{libraries} \"$@\" \\
@@ -132,6 +133,7 @@ pub fn add_host_compilers(folder: &Path, sysroot: &Path) {
 
 /// A copy of one toolkit, beside a folder to build in.
 pub struct Bench {
+    pub release: String,
     pub cuda: PathBuf,
     pub crt: PathBuf,
     pub work: PathBuf,
@@ -157,6 +159,7 @@ impl Bench {
             .into_iter()
             .find(|include| include.exists());
         Self {
+            release: release.to_owned(),
             crt: include.unwrap().join("crt"),
             cuda,
             work,
