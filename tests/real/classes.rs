@@ -129,7 +129,26 @@ impl Dice {
     }
 }
 
-pub fn families(count: usize) -> Vec<Family> {
+/// Most releases of nvcc crash on some uses of `[[no_unique_address]]`, whatever the host compiler. So
+/// each of these is tamer than the one before: it has empty members that no base collides with, or none.
+pub const TAMINGS: [&[(&str, &str)]; 3] = [
+    &[],
+    &[
+        ("struct F {};", "struct F {}; struct G {};"),
+        ("]] E p3", "]] G p3"),
+        ("[[no_unique_address]] E", "E"),
+        ("[[no_unique_address]] const E", "const E"),
+    ],
+    &[("[[no_unique_address]]", "")],
+];
+
+pub fn families(count: usize, taming: &[(&str, &str)]) -> Vec<Family> {
     let mut dice = Dice(2027);
-    Vec::from_iter((0..count).map(|number| dice.family(number)))
+    let mut families = Vec::from_iter((0..count).map(|number| dice.family(number)));
+    for family in &mut families {
+        for (wild, tame) in taming {
+            family.text = family.text.replace(wild, tame);
+        }
+    }
+    families
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::Path;
 
-use crate::classes::{Family, families};
+use crate::classes::{Family, TAMINGS, families};
 use crate::*;
 
 const FAMILIES: usize = 150;
@@ -125,25 +125,35 @@ fn differing(
 
 /// The toolkit must be fixed already. Returns how many families stopped the compile.
 pub fn compare(bench: &Bench, compilers: &Path, dialect: &str) -> usize {
-    let families = families(FAMILIES);
-    let lines = families.iter().map(|family| &*family.text);
-    write(&bench.work.join("classes.h"), String::from_iter(lines));
     let shell = |commands: &str| bench.shell_with(compilers, commands).run();
-    let build = |left_out: &BTreeSet<usize>, options: &str| {
-        write(&bench.work.join("classes.cu"), program(&families, left_out));
+    // One of nvcc's crashes takes all the memory that it can get.
+    let build_of = |families: &[Family], left_out: &BTreeSet<usize>, options: &str| {
+        let lines = families.iter().map(|family| &*family.text);
+        write(&bench.work.join("classes.h"), String::from_iter(lines));
+        write(&bench.work.join("classes.cu"), program(families, left_out));
         shell(&format!(
-            "{NVCC} -arch=sm_90 {dialect} {options} classes.cu"
+            "ulimit -c 0 -v 2000000; {NVCC} -arch=sm_90 {dialect} {options} classes.cu"
         ))
     };
     let kept_in = std::env::var_os("KEEP_PROGRAMS").map(std::path::PathBuf::from);
 
+    // With no verdict, nvcc does what it would do without the comparison.
     let verdict = bench.cuda.join("bin/nvcc.hdrfix/verdict.awk");
     let judge = text(&verdict);
     write(&verdict, "");
+    let unchecked = if kept_in.is_some() {
+        "-o unchecked"
+    } else {
+        "-ptx"
+    };
+    let (tamed, families) = TAMINGS
+        .into_iter()
+        .map(|taming| families(FAMILIES, taming))
+        .enumerate()
+        .find(|(_, families)| build_of(families, &BTreeSet::new(), unchecked).code == Some(0))
+        .unwrap();
+    let build = |left_out: &BTreeSet<usize>, options: &str| build_of(&families, left_out, options);
     let wrong = differing(bench, &families, &shell, dialect);
-    if kept_in.is_some() {
-        assert_eq!(build(&BTreeSet::new(), "-o unchecked").code, Some(0));
-    }
     write(&verdict, judge);
 
     let refusal = build(&BTreeSet::new(), "-ptx");
@@ -179,7 +189,7 @@ pub fn compare(bench: &Bench, compilers: &Path, dialect: &str) -> usize {
     // The facts above cannot show where a bit-field, a virtual base, or a private or empty member lies.
     let mut needless = texts(&stopped - &wrong);
     needless.retain(|text| {
-        ![" : 7", "private", ": virtual", "]] E", "]] const E"]
+        ![" : 7", "private", ": virtual", "]] E", "]] G", "]] const E"]
             .iter()
             .any(|word| text.contains(word))
     });
@@ -201,7 +211,7 @@ pub fn compare(bench: &Bench, compilers: &Path, dialect: &str) -> usize {
     let compiler = compilers.file_name().unwrap().display();
     let case = format!("{}-{compiler}{dialect}", bench.release);
     println!(
-        "{case}: {} differ, and {} stop, of {FAMILIES}",
+        "{case}: {} differ, and {} stop, of {FAMILIES} with taming {tamed}",
         wrong.len(),
         stopped.len()
     );
