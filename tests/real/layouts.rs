@@ -138,6 +138,24 @@ fn the_readers_decide_and_not_an_abi_version() {
 }
 
 #[test]
+fn the_code_generator_is_asked_too_where_it_differs_from_its_own_front_end() {
+    let source = |kind: &str| {
+        format!(
+            "struct A {{ A(); int a; unsigned bits : 7; }};\nstruct B : A {{ {kind} flags; }};\n{KERNEL}"
+        )
+    };
+    let (faulty, mended) = (bridged("12.9"), bridged("13.0"));
+    for options in ["-ptx", "-c -G", "-dc -dlto"] {
+        stops(
+            compile(&faulty, "gcc 16", options, &source("char")),
+            "the offset of `flags` in `B` is 6 in the GPU's code, but 5 on the host",
+        );
+    }
+    passes(compile(&faulty, "gcc 16", "-ptx", &source("double")));
+    passes(compile(&mended, "gcc 16", "-ptx", &source("char")));
+}
+
+#[test]
 fn a_supported_gcc_that_the_tool_chose_is_checked_too() {
     let machine = Machine::with_default(16, "13.3", &[15]);
     write(

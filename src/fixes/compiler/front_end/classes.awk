@@ -1,7 +1,7 @@
 # Reads the C code that nvcc's front end writes for the GPU, and lists what is to be compared.
 # Each row has these fields, with tabs between them:
 #
-#   class    FILE LINE NAME USER SCOPE   USER is "device" or "host", and SCOPE is "local" or empty
+#   class    FILE LINE NAME USER TRAITS  USER is "device" or "host"; TRAITS may hold "local" and "filled"
 #   member   FILE LINE NAME              of the class before it, as are bits and base
 #   code     FILE LINE LAST-LINE         source lines that have become device code
 #   packed                               a class is packed
@@ -93,6 +93,8 @@ function read_declaration(text, end,    words, count) {
     } else if (end == ";" && depth && last_class != "" && text ~ /[a-z]/) {
         count = ++parts[last_class]
         part[last_class, count] = text
+        # The front end has filled a byte of a base's bit-field with bits of its own.
+        if (text ~ /^ *unsigned int:[0-9]/) is_filled[last_class] = 1
         place[last_class, count] = file OFS line
     }
 }
@@ -117,7 +119,7 @@ function use(name,    at, text, words, count) {
 # A class that has no data, or that the front end made up, is left out.
 function describe(class,    at, name, was_bits) {
     if (!(class in parts) || class ~ /^__(SO__|[CT][0-9]+$|EDG_)|^_Complex_/) return
-    print "class", place[class], class, (class in is_used || class_of_part(class) in is_used) ? "device" : "host", class ~ /^_ZZ/ ? "local" : ""
+    print "class", place[class], class, (class in is_used || class_of_part(class) in is_used) ? "device" : "host", (class ~ /^_ZZ/ ? "local" : "") (class in is_filled ? " filled" : "")
     for (at = 1; at <= parts[class]; at++) {
         name = declared(part[class, at])
         if (part[class, at] ~ /:/) {

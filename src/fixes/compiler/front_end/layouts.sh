@@ -34,19 +34,35 @@ compare_with_device() {
     find_host_command
     # The platform's C ABI settles plain structs, unless an option changes it.
     [ "$status" != 3 ] || has_unusual_option || return 0
-    ask_device "$@" >"$work/gpu" 2>&1 &
+    run_cicc_on "$work/device.ii" "$@" >"$work/gpu" 2>&1 &
     ask_host device >"$work/host" 2>&1
     wait
-    agree device/gpu 'on the GPU' device/host 'on the host' && return
+    agree device/gpu 'on the GPU' device/host 'on the host' && compare_generated_code "$@" && return
     set -- 'in these classes, hold each base as a member, and leave out [[no_unique_address]]'
     ! has_unusual_option || set -- "$@" 'if an option of the host compiler changes layouts, as -fpack-struct does, leave it out'
     stop 'nvcc and the host compiler lay out these classes differently, so a kernel would read wrong values' "$@"
 }
 
+# Before CUDA 13, the code generator miscounts the bits with which the front end fills a byte, and so
+# differs from that front end's own answers. For such classes, the offsets are read from generated code.
+compare_generated_code() {
+    [ -s "$work/device.probes" ] || return 0
+    ! sed -n 's/^unnamed\t//p' "$work/device.probes" | grep . >&2 || return
+    # A question that the front end could not answer would fail the whole compile.
+    sed -n 's/.*__cuda_hdrfix_fact<\([0-9]*\)L\{0,1\}, [0-9].*/^\1\t/p' "$work/gpu" | grep -f - "$work/device.probes" |
+        cut -f 2 | cat "$input" - >"$work/probes.ii"
+    run_cicc_on "$work/probes.ii" "$@" >"$work/generated" 2>&1 && awk -F '[ \t,;]+' '
+        $2 ~ /^mov/ { held[$3] = $4 }
+        $3 == "probe" { print "__cuda_hdrfix_fact<" $4 ", " ($5 in held ? held[$5] : $5) ">" }
+        $2 ~ /^ret/ { split("", held) }
+        END { print "__cuda_hdrfix_fact<0, 1>" }' <"$work/unused-o" >>"$work/generated"
+    agree device/generated "in the GPU's code" device/host 'on the host'
+}
+
 # write_questions NAME FILE USERS: writes NAME.ii and NAME.legend, and sets `status`.
 write_questions() {
     ln -sf "$(realpath "$2")" "$work/source" && echo >"$work/$1.legend" &&
-        (cd "$work" && awk -v source=source -v listed=listed -v "legend=$1.legend" -v "wanted=$3" -f "$scripts/questions.awk" >"$1.ii")
+        (cd "$work" && awk -v source=source -v listed=listed -v "legend=$1.legend" -v "probes=$1.probes" -v "wanted=$3" -f "$scripts/questions.awk" >"$1.ii")
     status=$?
     [ "$status" = 0 ] || [ "$status" = 3 ] || stop 'cannot write the questions about layouts' 'see that TMPDIR has free space'
 }
@@ -72,7 +88,8 @@ find_host_command() {
     # sccache's server runs nvcc's steps, while a client with the build's command waits for it.
     for nvcc in /proc/[0-9]*; do
         read -r program <"$nvcc/comm" && [ "$program" = sccache ] && [ -O "$nvcc" ] &&
-            grep -qaF -e "${source##*/}" "$nvcc/cmdline" && read_host_command shift && return
+            grep -qaF -e "${source##*/}" "$nvcc/cmdline" && read_host_command shift &&
+            grep -qF -e "--orig_src_path_name \"$source_path\"" "$work/steps" && return
     done 2>/dev/null
     stop 'cannot tell which host compiler nvcc has run' 'run nvcc by itself, or put ccache or sccache before it'
 }
@@ -81,9 +98,8 @@ read_host_command() {
     host_folder=$nvcc/cwd
     (cd "$host_folder" && eval "set -- $(quoted_words "$nvcc/cmdline") && ${1:-:} &&
         env -i $(quoted_words "$nvcc/environ") /bin/sh -c 'exec \"\$@\" --dryrun' sh \"\$@\"") </dev/null >"$work/steps" 2>&1
-    grep -qF -e "--orig_src_path_name \"$source_path\"" "$work/steps" &&
-        host_command=$(sed -n 's/^#\$ \(.* -D__CUDA_ARCH__=.* -E .*\) "[^"]*" -o "[^"]*" *$/\1/p' "$work/steps" | head -n 1) &&
-        [ -n "$host_command" ]
+    host_command=$(sed -n 's/^#\$ \(.* -D__CUDA_ARCH__=.* -E .*\) "[^"]*" -o "[^"]*\.ii".*/\1/p' "$work/steps" | head -n 1)
+    [ -n "$host_command" ]
 }
 
 # run_host TEXT: runs the host compiler with the build's options, and then those of that shell text.
@@ -113,21 +129,23 @@ ask_host() {
     esac
     sed -e 's/__attribute__((\(host\|device\|global\)))//g; s/__nv_is_extended_[a-z_]*/__is_union/g' -e '/<<</{' -e :launch -e '/>>>\|; *$/!{N;b launch' -e '}' \
         -e 's/<<<[^;]*>>>//g' -e '}' "$work/$1.ii" |
-        run_host "-fsyntax-only -fno-access-control -Wno-fatal-errors -ftemplate-backtrace-limit=1 $options -x c++-cpp-output -"
+        run_host "-fsyntax-only -fno-access-control -Wno-fatal-errors -ftemplate-backtrace-limit=1 -fmessage-length=0 $options -x c++-cpp-output -"
 }
 
-# The numbers are those of the errors for private members and bases.
-ask_device() {
-    previous=''
+# run_cicc_on FILE ARGUMENTS...: for optimised PTX, and with none of the build's files written. The
+# numbers are those of the errors for private members and bases.
+run_cicc_on() (
+    file=$1 previous=''
+    shift
     for word; do
         shift
         case $previous:$word in
-            -o:* | --gen_c_file_name:* | --gen_device_file_name:* | --stub_file_name:* | --module_id_file_name:*) value=$work/unused$previous ;;
-            *:"$input") value=$work/device.ii ;;
-            *) value=$word ;;
+            -o:* | --gen_c_file_name:* | --gen_device_file_name:* | --stub_file_name:* | --module_id_file_name:*) set -- "$@" "$work/unused$previous" ;;
+            *:"$input") set -- "$@" "$file" ;;
+            -olto:* | *:-olto | *:-lto | *:--emit-optix-ir | *:-g | *:-O0 | *:--debug_mode | *:-w | *:-Werror) ;;
+            *) set -- "$@" "$word" ;;
         esac
-        set -- "$@" "$value"
         previous=$word
     done
     exec cicc "$@" --gen_module_id_file -w --brief_diagnostics --error_limit=99999999 --diag_suppress=265,269,308,330,410
-}
+)

@@ -4,6 +4,7 @@
 #   source   the preprocessed file
 #   listed   the file from classes.awk, with its names demangled
 #   legend   a file to write, which gets each question's number, place and words
+#   probes   a file to write, which gets kernels that put some of the questions to the code generator
 #   wanted   a regular expression for the users whose classes are asked about
 #
 # If there is nothing to ask, it prints nothing. It exits with 3 if it asks only about plain C structs.
@@ -87,15 +88,16 @@ function read_row(row,    field, name, at) {
     else if (is_wanted) ask_of_part(field[1], field[2] SUBSEP field[3], name)
 }
 
-function start_class(in_file, at_line, name, user, scope,    other) {
+function start_class(in_file, at_line, name, user, traits,    other) {
     place = in_file ":" at_line
     label = "`" name "`"
     is_local = name ~ /[{]|\)( const)?::/
     # In `main` and in a C function, a local class's name does not show that.
-    if (!is_local && scope == "local") local_names[name] = 1
+    if (!is_local && traits ~ /local/) local_names[name] = 1
     for (other in local_names) if (index(name, other)) is_local = 1
     type = is_local ? own_name(name) : name
     simple_name = own_name(name)
+    is_probed = traits ~ /filled/
     inside = ""
     is_first_part = 1
     # NVIDIA's C types are left out, and so are lambdas and unnamed classes, which their holders cover.
@@ -103,6 +105,7 @@ function start_class(in_file, at_line, name, user, scope,    other) {
     is_wanted = user ~ wanted && !(is_toolkits(in_file) && substr(in_file, length(toolkit) + 1) ~ /^[a-z0-9_]*(types|fp[0-9]+|bf16)\.h/) &&
         name !~ /[}]$/ && (user == "device" || name !~ /^(std::_|__gnu_cxx::)/ || name ~ /^std::__cxx11::[a-z]/)
     if (is_wanted && !is_local) ask_of_whole()
+    if (is_wanted && is_local && is_probed) print "unnamed", place ": error: " label " may be laid out wrongly, and has no name to check it by" >probes
 }
 function own_name(name) {
     while (gsub(/<[^<>]*>/, "", name));
@@ -113,8 +116,8 @@ function own_name(name) {
 # After an error, gcc may take an unknown type for `int`.
 function ask_of_whole(    is_class) {
     is_class = "(__is_class(" it ") || __is_union(" it "))"
-    ask("the size of " label, is_class " ? sizeof(" it ") : -1", "")
-    ask("the alignment of " label, is_class " ? __alignof__(" it ") : -1", "")
+    ask("the size of " label, is_class " ? sizeof(" it ") : -1", "", "p + 1")
+    ask("the alignment of " label, is_class " ? __alignof__(" it ") : -1", "", "")
 }
 
 function ask_of_part(kind, at, name,    object) {
@@ -126,28 +129,36 @@ function ask_of_part(kind, at, name,    object) {
         ask_of_whole()
     }
     if (kind == "member") {
-        ask("the offset of `" name "` in " label, "__builtin_offsetof(" it ", " name ")", "")
+        ask("the offset of `" name "` in " label, "__builtin_offsetof(" it ", " name ")", "", "&p->" name)
     } else if (kind == "bits") {
         # A bit-field has no address, so an empty array marks where it starts.
         if (!((at, name) in is_marked)) added[insertion(at, name)] = added[insertion(at, name)] " char __cuda_hdrfix_at_" name "[0];"
         is_marked[at, name] = 1
-        ask("the offset of `" name "` in " label, "__builtin_offsetof(" it ", __cuda_hdrfix_at_" name ")", "")
+        ask("the offset of `" name "` in " label, "__builtin_offsetof(" it ", __cuda_hdrfix_at_" name ")", "", "")
     } else if (!is_local) {
         # Only as an array's length is this a constant for all three.
         object = "__cuda_hdrfix_object_" asked
         ask("the offset of base `" name "` in " label, "sizeof gap - 1",
-            "extern " it " " object "; static char gap[(char *)(" name " *)&" object " - (char *)&" object " + 1]; ")
+            "extern " it " " object "; static char gap[(char *)(" name " *)&" object " - (char *)&" object " + 1]; ", "(" name " *)p")
     }
 }
 
-function ask(words, value, setup) {
-    if (is_local) {
-        if (inside != "") added[inside] = added[inside] as_member(asked + 1, "typedef " type " " it "; " question(words, value))
-        return
+# `setup` declares what `value` needs. `address` is as far from a pointer `p` to the class as `value` says.
+function ask(words, value, setup, address) {
+    if (!is_local) {
+        ask_at_end(type, words, value, setup, address)
+        # A function or a variable may hide the name, as with `struct stat`.
+        if (type !~ /</) ask_at_end("struct " type, words, value, setup, address)
+    } else if (inside != "") {
+        added[inside] = added[inside] as_member(asked + 1, "typedef " type " " it "; " question(words, value))
     }
-    questions[++appended] = "typedef " type " " it "; " setup question(words, value)
-    # A function or a variable may hide the name, as with `struct stat`.
-    if (type !~ /</) questions[++appended] = "typedef struct " type " " it "; " setup question(words, value)
+}
+
+function ask_at_end(spelling, words, value, setup, address) {
+    questions[++appended] = "typedef " spelling " " it "; " setup question(words, value)
+    if (is_probed && address != "")
+        print asked, "__attribute__((global)) void __cuda_hdrfix_probe_" asked "(" spelling " *p) { __asm__ volatile(\"// probe " asked \
+            " %0\" : : \"l\"((char *)(" address ") - (char *)p)); }" >probes
 }
 
 # The key in `added` for what is to stand before the declaration of that member.
