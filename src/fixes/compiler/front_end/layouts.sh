@@ -1,8 +1,7 @@
 #!/bin/sh
 # Stops the compile if the GPU would read a class's bytes in other places than the host writes them.
 # Nothing is known in advance about any compiler: both are asked about this file's own classes.
-: "${scripts=}" "${input=}" "${family=}" "${source=}" "${source_path=}" "${device_code=}" "${inner_path=}" "${nvcc=}"
-host_command='' other=''
+: "${scripts=}" "${input=}" "${family=}" "${device_code=}"
 
 stop() {
     printf 'error: cuda-hdrfix: %s\n' "$1" >&2
@@ -67,11 +66,6 @@ write_questions() {
     [ "$status" = 0 ] || [ "$status" = 3 ] || stop 'cannot write the questions about layouts' 'see that TMPDIR has free space'
 }
 
-has_unusual_option() {
-    printf '%s\n' "$host_command" | tr -d "\"'" | tr ' ' '\n' | grep -E '^(-[fmX]|@)' |
-        grep -qvE '^-(m64$|march=|mtune=|mavx|msse|mfma|mf16c|fPI[CE]|fpi[ce]|fvisibility|fopenmp|fdiagnostics|f(no-)?(stack-|strict-alias|omit-frame|exceptions|rtti|plt|lto|fast-math))'
-}
-
 # agree QUESTIONS/ANSWERS WORDS QUESTIONS/ANSWERS WORDS
 agree() {
     (cd "$work" && awk -v "one=$2" -v "other=$4" -f "$scripts/verdict.awk" "${1%/*}.legend" "${1#*/}" "${3%/*}.legend" "${3#*/}") >&2
@@ -81,54 +75,22 @@ agree() {
     stop 'a compiler did not answer the questions about layouts' 'please report this, with the lines above'
 }
 
-# Sets `host_command` to nvcc's own shell text for preprocessing, and `host_folder` to where it runs.
-find_host_command() {
-    [ -z "$host_command" ] || return 0
-    find_nvcc && read_host_command '' && return
-    # sccache's server runs nvcc's steps, while a client with the build's command waits for it.
-    for nvcc in /proc/[0-9]*; do
-        read -r program <"$nvcc/comm" && [ "$program" = sccache ] && [ -O "$nvcc" ] &&
-            grep -qaF -e "${source##*/}" "$nvcc/cmdline" && read_host_command shift &&
-            grep -qF -e "--orig_src_path_name \"$source_path\"" "$work/steps" && return
-    done 2>/dev/null
-    stop 'cannot tell which host compiler nvcc has run' 'run nvcc by itself, or put ccache or sccache before it'
-}
-
-read_host_command() {
-    host_folder=$nvcc/cwd
-    (cd "$host_folder" && eval "set -- $(quoted_words "$nvcc/cmdline") && ${1:-:} &&
-        env -i $(quoted_words "$nvcc/environ") /bin/sh -c 'exec \"\$@\" --dryrun' sh \"\$@\"") </dev/null >"$work/steps" 2>&1
-    host_command=$(sed -n 's/^#\$ \(.* -D__CUDA_ARCH__=.* -E .*\) "[^"]*" -o "[^"]*\.ii".*/\1/p' "$work/steps" | head -n 1)
-    [ -n "$host_command" ]
-}
-
-# run_host TEXT: runs the host compiler with the build's options, and then those of that shell text.
-# It writes none of the build's files. If `other` is set, that compiler runs in its place.
-run_host() (
-    more=$1 is_value=''
-    cd "$host_folder" && eval "set -- $host_command" || exit
-    # shellcheck disable=SC2086 # $CXX may have several words
-    if [ -n "$other" ]; then shift && set -- $other "$@"; else PATH=$inner_path; fi
-    for word; do
-        shift
-        case $is_value:$word in
-            yes:*) is_value='' ;;
-            :-M[FTQJ]) is_value=yes ;;
-            :-E | :-M* | :-Wp,-M* | :-save-temps* | :-fdump-* | :-ftime-* | :-fdiagnostics-*) ;;
-            *) set -- "$@" "$word" ;;
-        esac
-    done
-    eval "exec \"\$@\" -w $more"
-)
-
-# A kernel's launch becomes a plain call, so that the host compiler instantiates the kernel too.
+# CUDA's own syntax is taken out. A launch becomes a plain call, which instantiates the kernel too.
 ask_host() {
     case $family in
         clang) options='-ferror-limit=0 -fno-caret-diagnostics -fno-spell-checking' ;;
         *) options='-fmax-errors=0 -fno-diagnostics-show-caret -fdirectives-only' ;;
     esac
-    sed -e 's/__attribute__((\(host\|device\|global\)))//g; s/__nv_is_extended_[a-z_]*/__is_union/g' -e '/<<</{' -e :launch -e '/>>>\|; *$/!{N;b launch' -e '}' \
-        -e 's/<<<[^;]*>>>//g' -e '}' "$work/$1.ii" |
+    sed '
+        s/__attribute__((\(host\|device\|global\)))//g
+        s/__nv_is_extended_[a-z_]*/__is_union/g
+        /<<</!b
+        :launch
+        />>>\|; *$/!{
+            N
+            b launch
+        }
+        s/<<<[^;]*>>>//g' "$work/$1.ii" |
         run_host "-fsyntax-only -fno-access-control -Wno-fatal-errors -ftemplate-backtrace-limit=1 -fmessage-length=0 $options -x c++-cpp-output -"
 }
 

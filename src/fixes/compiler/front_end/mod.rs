@@ -7,6 +7,12 @@ use super::bridge::rewrites;
 use crate::fixes::{Edit, text};
 use crate::model::{Route, Setting, Survey};
 
+const QUESTIONS: &str = concat!(
+    include_str!("questions.awk"),
+    include_str!("source.awk"),
+    include_str!("sizes.awk"),
+);
+
 /// The same for every fix of `route`.
 pub fn edits(survey: &Survey, route: &Route, folder: &Path) -> Option<Vec<Edit>> {
     let (mut parts, mut variables) = (vec![OUTER_PATH], Vec::new());
@@ -16,6 +22,7 @@ pub fn edits(survey: &Survey, route: &Route, folder: &Path) -> Option<Vec<Edit>>
     }
     parts.extend([
         super::NVCC,
+        include_str!("host.sh"),
         include_str!("layouts.sh"),
         include_str!("sharing.sh"),
         include_str!("front-end.sh"),
@@ -25,7 +32,7 @@ pub fn edits(survey: &Survey, route: &Route, folder: &Path) -> Option<Vec<Edit>>
         ("cicc", script.clone()),
         ("cudafe++", script),
         ("classes.awk", text::marked(include_str!("classes.awk"))),
-        ("questions.awk", text::marked(include_str!("questions.awk"))),
+        ("questions.awk", text::marked(QUESTIONS)),
         ("verdict.awk", text::marked(include_str!("verdict.awk"))),
     ];
     let added = files.map(|(name, entry)| Edit::Add(folder.join(name), entry));

@@ -10,16 +10,12 @@
 # If there is nothing to ask, it prints nothing. It exits with 3 if it asks only about plain C structs.
 BEGIN {
     OFS = "\t"
-    size_operator = "(^|[^A-Za-z0-9_])(sizeof|alignof|__alignof__|__builtin_offsetof) *\\("
-    of_builtin = "sizeof *\\( *((unsigned|signed|char|short|int|long|float|double|bool|void|u?int[0-9]+_t|size_t)[ *]*)+\\)"
     it = "__cuda_hdrfix_class"
     toolkit = ""
     asked = kept = appended = 0
     is_plain = 1
 
-    while ((getline row <listed) > 0) { split(rows[++row_count] = row, field, "\t"); is_listed[field[2]] = 1 }
-    if (row_count) keep_lines()
-    for (at = 1; at <= row_count; at++) read_row(rows[at])
+    read_list()
     ask_of_sizes()
     if (!asked) exit
     look_at_definitions()
@@ -27,26 +23,14 @@ BEGIN {
     exit is_plain ? 3 : 0
 }
 
-# Those of the program's own files, and of other files that have device code or a class.
-function keep_lines(    row, number, file, line, is_kept) {
-    for (number = 1; (getline row <source) > 0; number++) {
-        if (row ~ /^# [0-9]+ "/) {
-            line = substr(row, 3) + 0
-            file = substr(row, index(row, "\"") + 1)
-            sub(/"[ 0-9]*$/, "", file)
-            if (toolkit == "" && file ~ /\/cuda_runtime_api\.h$/) toolkit = substr(file, 1, length(file) - length("cuda_runtime_api.h"))
-            if (!(file in is_system)) is_system[file] = row ~ /" ([12] )?3( 4)?$/ || is_toolkits(file)
-            is_kept = file in is_listed || !is_system[file]
-        } else if (is_kept) {
-            text[kept_as[number] = ++kept] = row
-            file_of[kept] = file
-            line_of[kept] = line++
-            if (row ~ /no_unique_address/) may_overlap[file] = 1
-        }
+function read_list(    row, rows, count, field, at) {
+    while ((getline row <listed) > 0) {
+        split(rows[++count] = row, field, "\t")
+        is_listed[field[2]] = 1
     }
-    close(source)
+    if (count) keep_lines()
+    for (at = 1; at <= count; at++) read_row(rows[at])
 }
-function is_toolkits(file) { return toolkit != "" && index(file, toolkit) == 1 }
 
 function print_source(    row, number) {
     print "template <long, long> struct __cuda_hdrfix_fact {};"
@@ -65,8 +49,8 @@ function as_member(number, body,    name) {
     return " __attribute__((used)) static void " name "() { " body " } enum { " name "_now = sizeof(::__cuda_hdrfix_call<" name ">) };"
 }
 
-function number_for(place, words) {
-    print ++asked, place, words >legend
+function number_for(where, words) {
+    print ++asked, where, words >legend
     return asked
 }
 function question(words, value) {
@@ -91,7 +75,8 @@ function read_row(row,    field, name, at) {
 function start_class(in_file, at_line, name, user, traits,    other) {
     place = in_file ":" at_line
     label = "`" name "`"
-    is_local = name ~ /[{]|\)( const)?::/
+    # A name cannot be written down if it holds a lambda, a function, a local class or a number's bytes.
+    is_local = name ~ /[{]|\)( const)?::|&\(|\)\[[0-9a-f]+\][,>]/
     # In `main` and in a C function, a local class's name does not show that.
     if (!is_local && traits ~ /local/) local_names[name] = 1
     for (other in local_names) if (index(name, other)) is_local = 1
@@ -100,13 +85,19 @@ function start_class(in_file, at_line, name, user, traits,    other) {
     is_probed = traits ~ /filled/
     inside = ""
     is_first_part = 1
-    # NVIDIA's C types are left out, and so are lambdas and unnamed classes, which their holders cover.
-    # Between two standard libraries, only the classes that a program can name must agree.
-    is_wanted = user ~ wanted && !(is_toolkits(in_file) && substr(in_file, length(toolkit) + 1) ~ /^[a-z0-9_]*(types|fp[0-9]+|bf16)\.h/) &&
-        name !~ /[}]$/ && (user == "device" || name !~ /^(std::_|__gnu_cxx::)/ || name ~ /^std::__cxx11::[a-z]/)
+    is_wanted = user ~ wanted && matters(in_file, name, user)
     if (is_wanted && !is_local) ask_of_whole()
     if (is_wanted && is_local && is_probed) print "unnamed", place ": error: " label " may be laid out wrongly, and has no name to check it by" >probes
 }
+
+function matters(in_file, name, user) {
+    # NVIDIA's C types are the same everywhere. Lambdas and unnamed classes count as parts of their holders.
+    if (is_toolkits(in_file) && substr(in_file, length(toolkit) + 1) ~ /^[a-z0-9_]*(types|fp[0-9]+|bf16)\.h/) return 0
+    if (name ~ /[}]$/) return 0
+    # Between two standard libraries, only the classes that a program can name must agree.
+    return user == "device" || name !~ /^(std::_|__gnu_cxx::)/ || name ~ /^std::__cxx11::[a-z]/
+}
+
 function own_name(name) {
     while (gsub(/<[^<>]*>/, "", name));
     sub(/.*:/, "", name)
@@ -159,88 +150,4 @@ function ask_at_end(spelling, words, value, setup, address) {
     if (is_probed && address != "")
         print asked, "__attribute__((global)) void __cuda_hdrfix_probe_" asked "(" spelling " *p) { __asm__ volatile(\"// probe " asked \
             " %0\" : : \"l\"((char *)(" address ") - (char *)p)); }" >probes
-}
-
-# The key in `added` for what is to stand before the declaration of that member.
-function insertion(at, name) {
-    if (!((at, name) in added)) { added[at, name] = ""; members_on[at] = members_on[at] " " name }
-    return at SUBSEP name
-}
-
-function look_at_definitions(    at, where, names, count) {
-    for (at = 1; at <= kept; at++) {
-        where = file_of[at] SUBSEP line_of[at]
-        if (is_plain && where in classes_on && (at == kept || line_of[at + 1] != line_of[at])) {
-            for (count = split(classes_on[where], names, " "); count; count--) unseen_heads -= has_plain_head(at, names[count])
-            delete classes_on[where]
-        }
-        if (where in members_on)
-            for (count = split(members_on[where], names, " "); count; count--) insert_before(at, names[count], added[where, names[count]])
-    }
-    if (unseen_heads) is_plain = 0
-}
-
-# The C code does not show an empty base or an empty member, so the class's own text must.
-function has_plain_head(at, name,    head, start) {
-    start = "(struct|class|union).*[^A-Za-z0-9_]" name "([^A-Za-z0-9_;][^;]*)?[{]|typedef +(struct|union) *[{][^{}]*([}] *" name "|$)"
-    for (head = text[at]; head !~ start; head = text[at] " " head)
-        if (--at < 1 || file_of[at] != file_of[at + 1] || length(head) > 4000) return 0
-    return !(file_of[at] in may_overlap) && head !~ "[^A-Za-z0-9_]" name "( *<[^;{]*>)?( +final)? *:[^:]"
-}
-
-function insert_before(at, name, words,    start, rest) {
-    if (!match(text[at], "[A-Za-z0-9_>*&][ *&]+" name " *[;:={,[]")) return
-    start = substr(text[at], 1, RSTART)
-    while (at > 1 && !match(start, /.*([;{}]|(public|protected|private) *:)/)) start = text[--at]
-    rest = substr(text[at], RLENGTH + 1)
-    text[at] = substr(text[at], 1, RLENGTH) words " " rest
-}
-
-# The front end has turned `sizeof` and its like into numbers, which show no class. So these are asked
-# where they stand: in device code, and in the program's constants that device code names.
-function ask_of_sizes(    at, is_used, words, count, rest, first, last) {
-    for (at = kept; at; at--) {
-        if (is_toolkits(file_of[at])) continue
-        is_used = (file_of[at], line_of[at]) in is_device
-        if (!is_used && (is_system[file_of[at]] || text[at] !~ /const|enum/ || !defines_named(text[at]))) continue
-        for (last = at; last < kept && last < at + 20 && text[last] !~ /[;}] *$/; last++);
-        for (first = at; first <= last; first++) is_sized[first] = 1
-        for (first = at; first <= last; first++)
-            for (count = split(text[first], words, /[^A-Za-z0-9_]+/); count; count--) is_named[words[count]] = 1
-    }
-    for (at = 1; at <= kept; at++) {
-        if (!open && !(at in is_sized && text[at] ~ size_operator)) continue
-        rest = text[at]
-        gsub(of_builtin, "", rest)
-        if (open || rest ~ size_operator) text[at] = with_sizes_told(text[at], file_of[at] ":" line_of[at])
-    }
-}
-
-function defines_named(rest,    name) {
-    while (match(rest, /[A-Za-z_][A-Za-z0-9_]* *(=[^=]|=$|\{|\(\))/)) {
-        name = substr(rest, RSTART, RLENGTH)
-        rest = substr(rest, RSTART + RLENGTH)
-        sub(/[^A-Za-z0-9_].*/, "", name)
-        if (name in is_named && name !~ /^(const|noexcept|enum|operator|else)$/) return 1
-    }
-    return 0
-}
-
-function with_sizes_told(rest, where,    told, token, count, number) {
-    while (match(rest, open ? "[()]" : size_operator)) {
-        token = substr(rest, RSTART, RLENGTH)
-        told = told substr(rest, 1, RSTART - 1)
-        rest = substr(rest, RSTART + RLENGTH)
-        if (open) {
-            open += token == "(" ? 1 : -1
-            told = told token (open ? "" : ">::value")
-        } else {
-            match(token, /[a-z_]+/)
-            number = number_for(where, "`" substr(token, RSTART, RLENGTH) "` number " ++count " on this line")
-            told = told substr(token, 1, RSTART - 1) " ::__cuda_hdrfix_size<" number ", " substr(token, RSTART)
-            open = 1
-            is_plain = 0
-        }
-    }
-    return told rest
 }
