@@ -36,7 +36,9 @@ compare_with_device() {
     run_cicc_on "$work/device.ii" "$@" >"$work/gpu" 2>&1 &
     ask_host device >"$work/host" 2>&1
     wait
-    agree device/gpu 'on the GPU' device/host 'on the host' && compare_generated_code "$@" && return
+    agree device/gpu 'on the GPU' device/host 'on the host'
+    differs=$?
+    compare_generated_code "$@" && [ "$differs" = 0 ] && return
     set -- 'in these classes, hold each base as a member, and leave out [[no_unique_address]]'
     ! has_unusual_option || set -- "$@" 'if an option of the host compiler changes layouts, as -fpack-struct does, leave it out'
     stop 'nvcc and the host compiler lay out these classes differently, so a kernel would read wrong values' "$@"
