@@ -18,6 +18,25 @@ fn a_rule_rewrites_no_line_of_the_program() {
 }
 
 #[test]
+fn rewritten_hash_tables_and_algorithms_are_as_the_plain_compiler_has_them() {
+    let bench = bridged("12.9", &text(&project("testdata/layouts/hash_tables.cu")));
+    for (major, dialect) in sampled([(16, "-std=c++20"), (15, "-std=c++17")], 2) {
+        let output = |compile: &str| {
+            let build = format!("{compile} {dialect} a.cu; ./a.out");
+            bench
+                .shell_with(&bench.gcc(major, "2.41"), &build)
+                .exits(0)
+                .says("4 0 3; 0 2 1 3")
+                .stdout
+        };
+        assert_eq!(
+            output(&format!("{NVCC} --expt-relaxed-constexpr")),
+            output("g++ -x c++")
+        );
+    }
+}
+
+#[test]
 fn cstdint_is_supplied_without_changing_any_condition() {
     let shared = "#include <memory>\n#include <cstdio>\n#if UINTPTR_MAX > 0xffffffff\ntypedef long word;\n#else\ntypedef int word;\n#endif\nstruct S { word a, b; };\n";
     let bench = bridged(

@@ -4,29 +4,33 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::ops::Range;
 
 use crate::fixes::text;
 use crate::model::Release;
 
 pub const SCRIPT: [&str; 2] = [include_str!("intrinsics.sh"), include_str!("rewrite.sh")];
 
-/// Where no macro helps, sed edits a header of libstdc++, up to the release that needs none.
-const RULES: [(&str, Release); 8] = [
-    (include_str!("rules/map_key.sed"), Release::new(12, 0)),
-    (
-        include_str!("rules/optional_storage.sed"),
-        Release::new(12, 0),
-    ),
-    (include_str!("rules/substr.sed"), Release::new(99, 0)),
-    (include_str!("rules/hash_key.sed"), Release::new(12, 0)),
-    (include_str!("rules/bound_member.sed"), Release::new(12, 0)),
-    (include_str!("rules/optional_base.sed"), Release::new(12, 4)),
-    (include_str!("rules/static_call.sed"), Release::new(12, 6)),
-    (
-        include_str!("rules/format_scanner.sed"),
-        Release::new(12, 8),
-    ),
+/// Where no macro helps, sed edits a header of libstdc++, for the releases of CUDA that need it.
+const RULES: [(&str, Range<Release>); 10] = [
+    (include_str!("rules/map_key.sed"), before(12, 0)),
+    (include_str!("rules/optional_storage.sed"), before(12, 0)),
+    (include_str!("rules/substr.sed"), before(99, 0)),
+    (include_str!("rules/hash_key.sed"), before(12, 0)),
+    (include_str!("rules/bound_member.sed"), before(12, 0)),
+    (include_str!("rules/optional_base.sed"), before(12, 4)),
+    (include_str!("rules/static_call.sed"), before(12, 6)),
+    (include_str!("rules/format_scanner.sed"), before(12, 8)),
+    (include_str!("rules/hash_members.sed"), ONLY_12_9),
+    (include_str!("rules/negation.sed"), ONLY_12_9),
 ];
+
+const UNKNOWN: Release = Release::new(0, 0);
+const ONLY_12_9: Range<Release> = Release::new(12, 9)..Release::new(13, 0);
+
+const fn before(major: u32, minor: u32) -> Range<Release> {
+    UNKNOWN..Release::new(major, minor)
+}
 
 /// The headers that brought `<cstdint>` along, each with the last gcc in which it did.
 const STDINT_BRINGERS: [(&str, u32); 2] = [("bits/char_traits.h", 12), ("bits/align.h", 14)];
@@ -58,7 +62,11 @@ fn marker(header: &str, line: &str) -> String {
 /// A sed script that runs each rule from a marker of its header up to the next marker.
 fn rewrites(release: Option<Release>) -> String {
     let mut by_header = BTreeMap::<&str, String>::new();
-    for (rule, _) in RULES.iter().filter(|(_, cured)| release < Some(*cured)) {
+    let release = release.unwrap_or(UNKNOWN);
+    for (rule, _) in RULES
+        .iter()
+        .filter(|(_, needing)| needing.contains(&release))
+    {
         let named = rule
             .lines()
             .filter_map(|line| line.strip_prefix("// Rewrites: "));
