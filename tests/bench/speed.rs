@@ -191,6 +191,7 @@ fn main() {
     explain_large_logs(tool, work);
     scan_a_million_files(tool, &real);
     let test_builds = fix_with_the_bridge(tool, work);
+    compile_through_the_bridge(work);
     let added = substitute(tool, work);
     let [searching, check, _, nvcc, _, _, large] = cases.each_ref().map(Case::median);
     println!(
@@ -232,6 +233,38 @@ fn fix_with_the_bridge(tool: &str, work: &Path) -> f64 {
     }
     cases.iter_mut().for_each(Case::print_row);
     cases[0].median() / cases[1].median()
+}
+
+/// Through the twin that `fix_with_the_bridge` has made. The first file needs no comparison of layouts.
+fn compile_through_the_bridge(work: &Path) {
+    let supported = project("target/real/gcc/14/bin/x86_64-conda-linux-gnu-g++");
+    let files = [
+        (
+            project("src/host/process/program.cu"),
+            [
+                "a program of the standard library, bridged",
+                "the same with gcc 14",
+            ],
+        ),
+        (
+            project("testdata/corpus/thrust.cu"),
+            ["a program of Thrust, bridged", "the same with gcc 14"],
+        ),
+    ];
+    for (source, [bridged, plain]) in files {
+        let options = "--extended-lambda -c -o /dev/null";
+        let compile = || command(work.join("twin/bin/nvcc"), options, &[&source]);
+        let mut with_supported = compile();
+        with_supported.arg("-ccbin").arg(&supported);
+        let mut cases = [
+            Case::new(bridged, compile(), 0),
+            Case::new(plain, with_supported, 0),
+        ];
+        for _ in 0..3 {
+            cases.iter_mut().for_each(Case::time);
+        }
+        cases.iter_mut().for_each(Case::print_row);
+    }
 }
 
 /// What its scripts add, beside naming the same compiler with `-ccbin`.
