@@ -125,6 +125,13 @@ fn exec_links_no_cxx_that_another_gcc_has_left() {
             .says("main.o: error: gcc 16 has compiled this");
         assert!(!machine.bench.work.join("app").exists());
     }
+    let older = machine.bench.gcc(13, "2.41").join("g++");
+    run(&format!(
+        "{} -c main.cpp -o older.o; {exec} nvcc older.o part.o",
+        older.display()
+    ))
+    .exits(1)
+    .says("older.o: error: gcc 13");
     run(&format!(
         "ar rc libold.a main.o; {exec} nvcc part.o -L. -lold"
     ))

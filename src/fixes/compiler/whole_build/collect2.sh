@@ -1,7 +1,7 @@
 #!/bin/sh
-# Links for a build that has one gcc in the place of the system's. It fails if a newer gcc has compiled
+# Links for a build that has one gcc in the place of the system's. It fails if another gcc has compiled
 # some of the build's own C++, as an earlier run without `exec` does before it stops at a CUDA file.
-: "${major:?}" "${library_folder?}"
+: "${major:?}" "${system_major:?}" "${library_folder?}"
 here=${0%/*} output=a.out previous='' is_traced='' is_final=yes
 for word; do
     [ "$previous" != -o ] || output=$word
@@ -40,17 +40,19 @@ done <<INPUTS
 $(printf '%s\n' "$printed" | grep -E "$is_input" | sed 's/^trace: //; s/\(\.a\)(.*/\1/' | sort -u)
 INPUTS
 
-# Each names the compilers that had a part in it. A shared library also names those of the C library's files.
+# Each names the compilers that had a part in it. A library may have come ready-made, so there only the
+# system's gcc counts. A shared one also names the compiler of the C library's start-up files.
 readelf=$(tool readelf)
-stale=$(LC_ALL=C "$readelf" -p .comment "$@" 2>/dev/null | awk -v "major=$major" '
+stale=$(LC_ALL=C "$readelf" -p .comment "$@" 2>/dev/null | awk -v "major=$major" -v "system_major=$system_major" '
     /^File: / { file = substr($0, 7); sub(/\.a\(.*/, ".a", file) }
     match($0, /GCC: .*\) [0-9]+\./) {
         release = substr($0, RSTART, RLENGTH)
         sub(/.* /, "", release)
-        if (release + 0 > major + 0) newer[file] = release + 0
-        if (release + 0 == major + 0 && file ~ /\.so[.0-9]*$/) is_own[file] = 1
+        release += 0
+        if (file ~ /\.(l?o|obj)$/ ? release != major : release == system_major) other[file] = release
+        if (release == major && file ~ /\.so[.0-9]*$/) is_own[file] = 1
     }
-    END { for (file in newer) if (!(file in is_own)) print newer[file], file }' |
+    END { for (file in other) if (!(file in is_own)) print other[file], file }' |
     while read -r release file; do
         "$readelf" -sW "$file" | grep -Eq ' _Z|__gxx_personality| FILE .*\.(c[cpx+]+|C)$' &&
             printf '%s: error: gcc %s has compiled this\n' "$file" "$release"

@@ -30,6 +30,10 @@ pub fn folder(
     let shared = libstdcxx.first().and_then(|library| library.parent());
     let variables = [
         ("major", compiler.major.to_string().into()),
+        (
+            "system_major",
+            system.map_or(0, |system| system.major).to_string().into(),
+        ),
         ("library_folder", shared.unwrap_or(Path::new("")).into()),
     ];
     tree.insert(
