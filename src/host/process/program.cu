@@ -18,7 +18,9 @@
 #include <variant>
 #endif
 
-__global__ void wave(double *x) { x[threadIdx.x] = sinpi(*x) + rsqrt(*x) + std::exp(float(*x)); }
+// With a struct on the GPU, the fixes' script has to find the host compiler.
+struct Wave { double *x; };
+__global__ void wave(Wave w) { w.x[threadIdx.x] = sinpi(*w.x) + rsqrt(*w.x) + std::exp(float(*w.x)); }
 
 int main(int count, char **words) {
     auto lengths = std::make_shared<std::vector<double>>();
@@ -31,6 +33,6 @@ int main(int count, char **words) {
     double *memory;
     if (cudaMalloc(&memory, sizeof(double)) != cudaSuccess) return 1;
     cudaMemcpy(memory, lengths->data(), sizeof(double), cudaMemcpyHostToDevice);
-    wave<<<1, 1>>>(memory);
+    wave<<<1, 1>>>(Wave{memory});
     return cudaDeviceSynchronize();
 }
