@@ -143,7 +143,7 @@ pub const TAMINGS: [&[(&str, &str)]; 3] = [
 ];
 
 pub fn families(count: usize, taming: &[(&str, &str)]) -> Vec<Family> {
-    let mut dice = Dice(2027);
+    let mut dice = Dice(std::env::var("CLASSES_SEED").map_or(2027, |seed| seed.parse().unwrap()));
     let mut families = Vec::from_iter((0..count).map(|number| dice.family(number)));
     for family in &mut families {
         for (wild, tame) in taming {

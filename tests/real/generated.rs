@@ -189,9 +189,17 @@ pub fn compare(bench: &Bench, compilers: &Path, dialect: &str) -> usize {
     // The facts above cannot show where a bit-field, a virtual base, or a private or empty member lies.
     let mut needless = texts(&stopped - &wrong);
     needless.retain(|text| {
-        ![" : 7", "private", ": virtual", "]] E", "]] G", "]] const E"]
-            .iter()
-            .any(|word| text.contains(word))
+        ![
+            " : 7",
+            "private",
+            ": virtual",
+            "]] E",
+            "]] G",
+            "]] const E",
+            ": 0",
+        ]
+        .iter()
+        .any(|word| text.contains(word))
     });
     assert_eq!(
         needless, [""; 0],
@@ -243,4 +251,30 @@ fn a_supported_gcc_and_a_clang_before_cxx20_are_held_to_the_same() {
         bench.shell(&fix).exits(0);
         assert!(compare(&bench, &bench.compiler(compiler, "2.41"), dialect) > 0);
     }
+}
+
+/// With `KEEP_PROGRAMS`, these give programs that put each release's code generator to a GPU.
+macro_rules! releases {
+    ($($test:ident: $release:literal $compiler:literal $dialect:literal,)*) => {
+        $(#[test] #[ignore] fn $test() {
+            let bench = Bench::new($release);
+            bench.tool("2.43", "apply --with newer-gcc,link-names").exits(0);
+            assert!(compare(&bench, &bench.compiler($compiler, "2.41"), $dialect) < FAMILIES);
+        })*
+    };
+}
+
+releases! {
+    for_a_gpu_11_8: "11.8" "gcc 16" "-std=c++17",
+    for_a_gpu_12_0: "12.0" "gcc 15" "-std=c++20",
+    for_a_gpu_12_4: "12.4" "gcc 16" "-std=c++20",
+    for_a_gpu_12_4_clang: "12.4" "clang 23" "-std=c++17",
+    for_a_gpu_12_6: "12.6" "gcc 14" "-std=c++17",
+    for_a_gpu_12_8: "12.8" "gcc 16" "-std=c++20",
+    for_a_gpu_12_9: "12.9" "gcc 16" "-std=c++20",
+    for_a_gpu_12_9_clang: "12.9" "clang 20" "-std=c++17",
+    for_a_gpu_13_0: "13.0" "gcc 16" "-std=c++20",
+    for_a_gpu_13_0_clang: "13.0" "clang 23" "-std=c++20",
+    for_a_gpu_13_2: "13.2" "gcc 16" "-std=c++20",
+    for_a_gpu_13_3: "13.3" "gcc 16" "-std=c++20",
 }

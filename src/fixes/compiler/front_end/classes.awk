@@ -1,7 +1,7 @@
 # Reads the C code that nvcc's front end writes for the GPU, and lists what is to be compared.
 # Each row has these fields, with tabs between them:
 #
-#   class    FILE LINE NAME USER TRAITS  USER is "device" or "host"; TRAITS may hold "local" and "filled"
+#   class    FILE LINE NAME USER TRAITS  USER is "device" or "host"; `traits` has the TRAITS
 #   member   FILE LINE NAME              of the class before it, as are bits and base
 #   code     FILE LINE LAST-LINE         source lines that have become device code
 #   packed                               a class is packed
@@ -93,8 +93,6 @@ function read_declaration(text, end,    words, count) {
     } else if (end == ";" && depth && last_class != "" && text ~ /[a-z]/) {
         count = ++parts[last_class]
         part[last_class, count] = text
-        # The front end has filled a byte of a base's bit-field with bits of its own.
-        if (text ~ /^ *unsigned int:[0-9]/) is_filled[last_class] = 1
         place[last_class, count] = file OFS line
     }
 }
@@ -119,7 +117,7 @@ function use(name,    at, text, words, count) {
 # A class that has no data, or that the front end made up, is left out.
 function describe(class,    at, name, was_bits) {
     if (!(class in parts) || class ~ /^__(SO__|[CT][0-9]+$|EDG_)|^_Complex_/) return
-    print "class", place[class], class, (class in is_used || class_of_part(class) in is_used) ? "device" : "host", (class ~ /^_ZZ/ ? "local" : "") (class in is_filled ? " filled" : "")
+    print "class", place[class], class, (class in is_used || class_of_part(class) in is_used) ? "device" : "host", traits(class)
     for (at = 1; at <= parts[class]; at++) {
         name = declared(part[class, at])
         if (part[class, at] ~ /:/) {
@@ -132,18 +130,33 @@ function describe(class,    at, name, was_bits) {
     }
 }
 
+# A class is "spread" if the front end had to take a base or a member apart, or to pad between its parts.
+function traits(class,    at, text, name, found) {
+    for (at = parts[class]; at; at--) {
+        name = declared(text = part[class, at])
+        if (text ~ /:/) found = found " bits"
+        if (text ~ /__SO__|__v_|_dummy[0-9]/ || (name ~ /^__b_/ ? base_named(substr(name, 5)) == "" : name ~ /^__[^n].*_./ && name !~ /^__dummy/))
+            found = found " spread"
+    }
+    return found (class ~ /^_ZZ/ ? " local" : "")
+}
+
+function base_named(mangled,    plain) {
+    plain = mangled
+    sub(/^[0-9]+/, "", plain)
+    if (("_Z" mangled) in place) return "_Z" mangled
+    return plain in place && mangled == length(plain) plain ? plain : ""
+}
+
 # Where the class is a base, device code may know it only by this name.
 function class_of_part(class) { return "__SO__" (class ~ /^_Z/ ? substr(class, 3) : length(class) class) }
 
 # A base is `__b_` or `__v_` and its mangled name. If something lies in its padding, its members follow that name.
-function describe_base(class, at, name,    mangled, plain) {
-    mangled = substr(name, 5)
+function describe_base(class, at, name) {
+    name = substr(name, 5)
     do {
-        plain = mangled
-        sub(/^[0-9]+/, "", plain)
-        if (("_Z" mangled) in place) emit(class, at, "base", "_Z" mangled)
-        else if (plain in place && mangled == length(plain) plain) emit(class, at, "base", plain)
-    } while (sub(/_[^_]*$/, "", mangled))
+        if (base_named(name) != "") emit(class, at, "base", base_named(name))
+    } while (sub(/_[^_]*$/, "", name))
 }
 
 # A member with something in its padding is spread out too, as `__`, its name, and each of its own

@@ -44,8 +44,8 @@ compare_with_device() {
     stop 'nvcc and the host compiler lay out these classes differently, so a kernel would read wrong values' "$@"
 }
 
-# Before CUDA 13, the code generator miscounts the bits with which the front end fills a byte, and so
-# differs from that front end's own answers. For such classes, the offsets are read from generated code.
+# nvcc's code generator lays a class out again, and can differ from the front end's own answers. So for
+# a class whose parts overlap or have bit-fields, the offsets are read from generated code too.
 compare_generated_code() {
     [ -s "$work/device.probes" ] || return 0
     ! sed -n 's/^unnamed\t//p' "$work/device.probes" | grep . >&2 || return

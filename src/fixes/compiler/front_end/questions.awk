@@ -82,12 +82,13 @@ function start_class(in_file, at_line, name, user, traits,    other) {
     for (other in local_names) if (index(name, other)) is_local = 1
     type = is_local ? own_name(name) : name
     simple_name = own_name(name)
-    is_probed = traits ~ /filled/
+    is_probed = traits ~ /spread|bits/
     inside = ""
     is_first_part = 1
     is_wanted = user ~ wanted && matters(in_file, name, user)
     if (is_wanted && !is_local) ask_of_whole()
-    if (is_wanted && is_local && is_probed) print "unnamed", place ": error: " label " may be laid out wrongly, and has no name to check it by" >probes
+    if (is_wanted && is_local && traits ~ /spread/ && traits ~ /bits/)
+        print "unnamed", place ": error: " label " may be laid out wrongly, and has no name to check it by" >probes
 }
 
 function matters(in_file, name, user) {
@@ -120,7 +121,7 @@ function ask_of_part(kind, at, name,    object) {
         ask_of_whole()
     }
     if (kind == "member") {
-        ask("the offset of `" name "` in " label, "__builtin_offsetof(" it ", " name ")", "", "&p->" name)
+        ask("the offset of `" name "` in " label, "__builtin_offsetof(" it ", " name ")", "", "&(char &)p->" name)
     } else if (kind == "bits") {
         # A bit-field has no address, so an empty array marks where it starts.
         if (!((at, name) in is_marked)) added[insertion(at, name)] = added[insertion(at, name)] " char __cuda_hdrfix_at_" name "[0];"
@@ -130,7 +131,7 @@ function ask_of_part(kind, at, name,    object) {
         # Only as an array's length is this a constant for all three.
         object = "__cuda_hdrfix_object_" asked
         ask("the offset of base `" name "` in " label, "sizeof gap - 1",
-            "extern " it " " object "; static char gap[(char *)(" name " *)&" object " - (char *)&" object " + 1]; ", "(" name " *)p")
+            "extern " it " " object "; static char gap[(char *)(" name " *)&" object " - (char *)&" object " + 1]; ", "&(char &)(" name " &)*p")
     }
 }
 
