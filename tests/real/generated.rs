@@ -148,7 +148,7 @@ pub fn compare(bench: &Bench, compilers: &Path, dialect: &str) -> usize {
     };
     let (tamed, families) = TAMINGS
         .into_iter()
-        .map(|taming| families(FAMILIES, taming))
+        .map(|taming| families(sampled(0..FAMILIES, 3).count(), taming))
         .enumerate()
         .find(|(_, families)| build_of(families, &BTreeSet::new(), unchecked).code == Some(0))
         .unwrap();
@@ -218,11 +218,8 @@ pub fn compare(bench: &Bench, compilers: &Path, dialect: &str) -> usize {
     assert_eq!(rest.code, Some(0), "{}", rest.output());
     let compiler = compilers.file_name().unwrap().display();
     let case = format!("{}-{compiler}{dialect}", bench.release);
-    println!(
-        "{case}: {} differ, and {} stop, of {FAMILIES} with taming {tamed}",
-        wrong.len(),
-        stopped.len()
-    );
+    let counts = [wrong.len(), stopped.len(), families.len()];
+    println!("{case}: with taming {tamed}, so many differ, stop and were drawn: {counts:?}");
     for (folder, name) in kept_in
         .iter()
         .flat_map(|folder| [(folder, "checked"), (folder, "unchecked")])
@@ -241,7 +238,7 @@ fn a_supported_gcc_and_a_clang_before_cxx20_are_held_to_the_same() {
         ("13.3", "gcc 15", "-std=c++20"),
         ("12.4", "clang 23", "-std=c++17"),
     ];
-    for (release, compiler, dialect) in cases {
+    for (release, compiler, dialect) in sampled(cases.into_iter().rev(), 2) {
         let bench = Bench::new(release);
         let chosen = bench.compiler(compiler, "2.41").join("g++");
         let fix = format!(

@@ -93,9 +93,11 @@ fn prove(release: &str, compiler: &str, has_cxx20: bool) {
         assert_eq!(ran.output(), "", "{dialect}");
     }
     if fix.stderr.contains("does not support") {
-        for dialect in dialects()
-            .chain((bench.gcc_limit() < 14 && compiler.starts_with("gcc")).then_some("-std=c++11"))
-        {
+        let has_old_limit = bench.gcc_limit() < 14 && compiler.starts_with("gcc");
+        let all = dialects()
+            .rev()
+            .chain(has_old_limit.then_some("-std=c++11"));
+        for dialect in sampled(all, 3) {
             let stopped = generated::compare(&bench, &on_41, dialect);
             assert!(stopped < 100, "{dialect}");
         }

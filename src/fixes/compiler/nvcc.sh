@@ -15,6 +15,7 @@ find_nvcc() {
 quoted_words() { sed -z "s/'/'\\\\''/g; s/^/'/; s/\$/' /" "$1" | tr -d '\0'; }
 
 # Whether nvcc makes a program from a CUDA file, with no C++ that the build has compiled before.
+# shellcheck disable=SC2120 # its arguments are nvcc's
 builds_whole_program() (
     find_nvcc && eval "set -- $(quoted_words "$nvcc/cmdline")" || exit
     has_cuda='' folders='' names='' previous=''
