@@ -156,6 +156,28 @@ fn the_code_generator_is_asked_too_where_it_differs_from_its_own_front_end() {
 }
 
 #[test]
+fn a_class_that_only_nvcc_can_read_stops_nothing_and_hides_no_other() {
+    let bench = bridged("13.2");
+    let unreadable = "template <class T> struct Part { typedef decltype(__match32_any_sync(0, 0) + T()) Id; };
+        struct Lost { Part<int>::Id id; char last; };
+        template <class T> struct Room { char bytes[sizeof(T)]; };
+        struct Holder : Lost { Lost more[2]; Room<Lost> room; };
+        __global__ void hold(Holder *h) { h->more[1].last = sizeof(Holder); }\n";
+    let cub = "#include <cub/block/block_reduce.cuh>
+        typedef cub::BlockReduce<int, 256> Sum;
+        __global__ void sum(int *p) { __shared__ Sum::TempStorage room; *p = Sum(room).Sum(*p); }\n";
+    let source = format!("{cub}{unreadable}");
+    passes(compile(&bench, "gcc 16", "-std=c++20 -ptx", &source));
+    let ran = compile(
+        &bench,
+        "gcc 16",
+        "-std=c++20 -ptx",
+        &format!("{source}{CLASSES}{KERNEL}"),
+    );
+    stops(ran, "`B`");
+}
+
+#[test]
 fn a_supported_gcc_that_the_tool_chose_is_checked_too() {
     let machine = Machine::with_default(16, "13.3", &[15]);
     write(

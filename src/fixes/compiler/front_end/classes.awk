@@ -2,7 +2,7 @@
 # Each row has these fields, with tabs between them:
 #
 #   class    FILE LINE NAME USER TRAITS  USER is "device" or "host"; `traits` has the TRAITS
-#   member   FILE LINE NAME              of the class before it, as are bits and base
+#   member   FILE LINE NAME              of the class before it, as are bits, base, and holds for a class within it
 #   code     FILE LINE LAST-LINE         source lines that have become device code
 #   packed                               a class is packed
 #
@@ -120,6 +120,7 @@ function describe(class,    at, name, was_bits) {
     print "class", place[class], class, (class in is_used || class_of_part(class) in is_used) ? "device" : "host", traits(class)
     for (at = 1; at <= parts[class]; at++) {
         name = declared(part[class, at])
+        describe_held(class, at, part[class, at])
         if (part[class, at] ~ /:/) {
             if (!was_bits && part[class, at] !~ /(int|char|short|long|bool) *:/) was_bits = emit(class, at, "bits", name)
             continue
@@ -127,6 +128,16 @@ function describe(class,    at, name, was_bits) {
         was_bits = 0
         if (name ~ /^__[bv]_/) describe_base(class, at, name)
         else if (name !~ /^__(nv_no_debug|dummy|vptr)/) describe_member(class, at, name)
+    }
+}
+
+function describe_held(class, at, text,    words, count) {
+    if (text ~ /\*/) return
+    # The last word is the name that the text declares.
+    sub(/ *(__attribute__|[:[]).*/, "", text)
+    for (count = split(text, words, " ") - 1; count > 0; count--) {
+        if (words[count] in place) print "holds", place[class, at], words[count]
+        else if (words[count] in parts) describe_held(class, at, part[words[count], 1])
     }
 }
 

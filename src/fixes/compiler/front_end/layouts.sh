@@ -86,6 +86,7 @@ ask_host() {
     sed '
         s/__attribute__((\(host\|device\|global\)))//g
         s/__nv_is_extended_[a-z_]*/__is_union/g
+        s/__builtin_assume *(/(void)(/g
         /<<</!b
         :launch
         />>>\|; *$/!{

@@ -3,7 +3,8 @@
 #
 #   source   the preprocessed file
 #   listed   the file from classes.awk, with its names demangled
-#   legend   a file to write, which gets each question's number, place and words
+#   legend   a file to write, which gets each question's number, place, words and class,
+#            and a row `holds` for each class within another
 #   probes   a file to write, which gets kernels that put some of the questions to the code generator
 #   wanted   a regular expression for the users whose classes are asked about
 #
@@ -49,12 +50,12 @@ function as_member(number, body,    name) {
     return " __attribute__((used)) static void " name "() { " body " } enum { " name "_now = sizeof(::__cuda_hdrfix_call<" name ">) };"
 }
 
-function number_for(where, words) {
-    print ++asked, where, words >legend
+function number_for(where, words, class) {
+    print ++asked, where, words, class >legend
     return asked
 }
 function question(words, value) {
-    return "::__cuda_hdrfix_fact<" number_for(place, words) ", (long)(" value ")>::answer;"
+    return "::__cuda_hdrfix_fact<" number_for(place, words, label) ", (long)(" value ")>::answer;"
 }
 
 # A class is asked about by its name, at the file's end. One that has no name there, such as a local
@@ -69,6 +70,7 @@ function read_row(row,    field, name, at) {
     name = field[4]
     gsub(/\(anonymous namespace\)::|_INTERNAL_[A-Za-z0-9_]*::|\[abi:[^]]*\]/, "", name)
     if (field[1] == "class") start_class(field[2], field[3], name, field[5], field[6])
+    else if (field[1] == "holds") print "holds", label, "`" name "`" >legend
     else if (is_wanted) ask_of_part(field[1], field[2] SUBSEP field[3], name)
 }
 
@@ -114,6 +116,7 @@ function ask_of_whole(    is_class) {
 
 function ask_of_part(kind, at, name,    object) {
     if (kind != "member") is_plain = 0
+    if (kind == "base") print "holds", label, "`" name "`" >legend
     if (is_first_part) { classes_on[at] = classes_on[at] " " simple_name; unseen_heads++ }
     is_first_part = 0
     if (is_local && inside == "" && kind ~ /^(member|bits)$/ && name !~ /^__.*_./) {

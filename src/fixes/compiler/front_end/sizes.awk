@@ -42,7 +42,7 @@ function with_sizes_told(rest, where,    told, token, count, number) {
             told = told token (open ? "" : ">::value")
         } else {
             match(token, /[a-z_]+/)
-            number = number_for(where, "`" substr(token, RSTART, RLENGTH) "` number " ++count " on this line")
+            number = number_for(where, "`" substr(token, RSTART, RLENGTH) "` number " ++count " on this line", "")
             told = told substr(token, 1, RSTART - 1) " ::__cuda_hdrfix_size<" number ", " substr(token, RSTART)
             open = 1
             is_plain = 0
