@@ -158,7 +158,8 @@ fn the_code_generator_is_asked_too_where_it_differs_from_its_own_front_end() {
 #[test]
 fn a_class_that_only_nvcc_can_read_stops_nothing_and_hides_no_other() {
     let bench = bridged("13.2");
-    let unreadable = "template <class T> struct Part { typedef decltype(__match32_any_sync(0, 0) + T()) Id; };
+    let unreadable =
+        "template <class T> struct Part { typedef decltype(__match32_any_sync(0, 0) + T()) Id; };
         struct Lost { Part<int>::Id id; char last; };
         template <class T> struct Room { char bytes[sizeof(T)]; };
         struct Holder : Lost { Lost more[2]; Room<Lost> room; };
