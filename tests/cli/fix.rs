@@ -228,6 +228,18 @@ fn a_clang_past_the_limit_gets_advice_on_clang() {
 }
 
 #[test]
+fn clangs_limit_holds_where_a_package_has_deleted_its_message() {
+    let machine = Machine::new(14, &[]);
+    machine.install("clang++", 21, "");
+    let header = machine.system.path(CUDA).join("include/crt/host_config.h");
+    edit(&header, "#error -- unsupported clang version!", "");
+    machine
+        .run("tool fix --ccbin clang++")
+        .exits(2)
+        .says("clang 21 is past");
+}
+
+#[test]
 fn the_loss_of_any_file_of_any_fix_is_seen_and_mended() {
     for options in ["", FLAG, "--ccbin g++-13"] {
         let machine = Machine::new(15, &[14, 13]);

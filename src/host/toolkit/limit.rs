@@ -22,23 +22,27 @@ pub fn newest_accepted(root: &Root, toolkit: &Toolkit, family: Family) -> Option
         .map(str::trim)
         .filter(|line| !line.is_empty())
         .peekable();
-    std::iter::from_fn(|| Some((lines.next()?, lines.peek().copied().unwrap_or_default())))
-        .find_map(|(line, next)| {
-            let condition = line.strip_prefix("#if ")?.trim_start_matches('(');
-            let comparison = match family {
-                Family::Gcc => condition.strip_prefix("__GNUC__ >")?,
-                Family::Clang => condition
-                    .strip_prefix("__clang_major__ >")
-                    .filter(|_| next.contains("unsupported clang"))?,
-            };
-            let number: u32 = comparison
-                .split(|character: char| !character.is_ascii_digit())
-                .find(|digits| !digits.is_empty())?
-                .parse()
-                .ok()?;
-            Some((
-                number.checked_sub(comparison.starts_with('=').into())?,
-                next.starts_with("#error"),
-            ))
-        })
+    let pairs =
+        std::iter::from_fn(|| Some((lines.next()?, lines.peek().copied().unwrap_or_default())));
+    let mut limits = pairs.filter_map(|(line, next)| {
+        let condition = line.strip_prefix("#if ")?.trim_start_matches('(');
+        let comparison = condition.strip_prefix(match family {
+            Family::Gcc => "__GNUC__ >",
+            Family::Clang => "__clang_major__ >",
+        })?;
+        let number: u32 = comparison
+            .split(|character: char| !character.is_ascii_digit())
+            .find(|digits| !digits.is_empty())?
+            .parse()
+            .ok()?;
+        Some((
+            number.checked_sub(comparison.starts_with('=').into())?,
+            next.starts_with("#error"),
+        ))
+    });
+    match family {
+        Family::Gcc => limits.next(),
+        // The earlier ones are for the clangs of other platforms.
+        Family::Clang => limits.last(),
+    }
 }
