@@ -18,7 +18,9 @@ pub fn marks(release: Option<Release>) -> String {
             [false, true] => &mut clang,
             [false, false] => continue,
         };
-        *list += &format!("#define __CUDA_HDRFIX{} ~,1\n", words[0]);
+        let is_for_x86 = words[0].starts_with("__builtin_ia32_");
+        let answer = if is_for_x86 { "__x86_64__" } else { "1" };
+        *list += &format!("#define __CUDA_HDRFIX{} ~,{answer}\n", words[0]);
     }
     format!("{both}#if defined(__clang__)\n{clang}#else\n{gcc}#endif\n")
 }
