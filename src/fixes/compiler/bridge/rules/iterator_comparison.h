@@ -20,4 +20,8 @@ template <class _Left, class _Right, class _Row> constexpr std::compare_three_wa
 operator<=>(const __normal_iterator<_Left, _Row> &__x, const __normal_iterator<_Right, _Row> &__y) noexcept(noexcept(__x.base() <=> __y.base()))
 { return __x.base() <=> __y.base(); }
 }
+namespace std {
+template <class _Left, three_way_comparable_with<_Left> _Right> constexpr compare_three_way_result_t<_Left, _Right>
+operator<=>(const move_iterator<_Left> &__x, const move_iterator<_Right> &__y) { return __x.base() <=> __y.base(); }
+}
 #endif
