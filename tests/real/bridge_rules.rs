@@ -65,10 +65,11 @@ fn each_rule_is_needed_for_its_example() {
         if name.extension().unwrap() == "h" {
             edit(&bench.crt.join("host_config.h"), &lines, "");
         } else {
-            // The script holds them all in one variable.
+            // The script holds them in one variable for each pass.
             let (start, lines) = ("\nfront_end=", lines.trim_end());
-            let without =
-                format!("\nrewrites=$(printf %s \"$rewrites\" | grep -vxF '{lines}'){start}");
+            let without = String::from_iter(["host", "gpu"].map(|pass| {
+                format!("\n{pass}_rewrites=$(printf %s \"${pass}_rewrites\" | grep -vxF '{lines}')")
+            })) + start;
             for name in ["cicc", "cudafe++"] {
                 let path = bench.cuda.join("bin/nvcc.hdrfix").join(name);
                 script(&path, &text(&path).replace(start, &without));

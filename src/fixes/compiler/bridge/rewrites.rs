@@ -12,17 +12,18 @@ use crate::model::Release;
 pub const SCRIPT: [&str; 2] = [include_str!("intrinsics.sh"), include_str!("rewrite.sh")];
 
 /// Where no macro helps, sed edits a header of libstdc++, for the releases of CUDA that need it.
-const RULES: [(&str, Range<Release>); 10] = [
+const RULES: [(&str, Range<Release>); 11] = [
     (include_str!("rules/map_key.sed"), before(12, 0)),
     (include_str!("rules/optional_storage.sed"), before(12, 0)),
     (include_str!("rules/substr.sed"), before(99, 0)),
     (include_str!("rules/hash_key.sed"), before(12, 0)),
+    (include_str!("rules/from_tuple.sed"), before(12, 4)),
     (include_str!("rules/bound_member.sed"), before(12, 0)),
     (include_str!("rules/optional_base.sed"), before(12, 4)),
     (include_str!("rules/static_call.sed"), before(12, 6)),
     (include_str!("rules/format_scanner.sed"), before(12, 8)),
-    (include_str!("rules/hash_members.sed"), ONLY_12_9),
-    (include_str!("rules/negation.sed"), ONLY_12_9),
+    (include_str!("rules/format_visitor.sed"), before(12, 8)),
+    (include_str!("rules/empty_member.sed"), ONLY_12_9),
 ];
 
 const UNKNOWN: Release = Release::new(0, 0);
@@ -36,10 +37,12 @@ const fn before(major: u32, minor: u32) -> Range<Release> {
 const STDINT_BRINGERS: [(&str, u32); 2] = [("bits/char_traits.h", 12), ("bits/align.h", 14)];
 
 /// Those that `SCRIPT` reads.
-pub fn variables(release: Option<Release>, gcc_limit: u32) -> [(&'static str, OsString); 3] {
+pub fn variables(release: Option<Release>, gcc_limit: u32) -> [(&'static str, OsString); 4] {
+    let (always, for_gpu) = ("// Rewrites: ", "// Rewrites for the GPU: ");
     [
         ("unknown_types", unknown_types(release).into()),
-        ("rewrites", rewrites(release).into()),
+        ("host_rewrites", rewrites(release, &[always]).into()),
+        ("gpu_rewrites", rewrites(release, &[always, for_gpu]).into()),
         ("stdint", stdint(gcc_limit).into()),
     ]
 }
@@ -53,14 +56,15 @@ fn unknown_types(release: Option<Release>) -> &'static str {
     }
 }
 
-/// A sed address for the markers before lines of that header of libstdc++. Gentoo's folder is `g++-vN`.
+/// A sed address for the markers before lines of that header of libstdc++, or of any for `*`. Gentoo's folder is `g++-vN`.
 fn marker(header: &str, line: &str) -> String {
-    let header = header.replace('.', r"\.");
+    let header = header.replace('.', r"\.").replace('*', ".*");
     format!(r#"\|^# {line} ".*/[cg]++[^/]*\(/[0-9.]*\)\{{0,1\}}/{header}"|"#)
 }
 
-/// A sed script that runs each rule from a marker of its header up to the next marker.
-fn rewrites(release: Option<Release>) -> String {
+/// A sed script that runs each rule from a marker of its header up to the next marker. A rule names
+/// its headers after one of these `labels`.
+fn rewrites(release: Option<Release>, labels: &[&str]) -> String {
     let mut by_header = BTreeMap::<&str, String>::new();
     let release = release.unwrap_or(UNKNOWN);
     for (rule, _) in RULES
@@ -69,16 +73,21 @@ fn rewrites(release: Option<Release>) -> String {
     {
         let named = rule
             .lines()
-            .filter_map(|line| line.strip_prefix("// Rewrites: "));
+            .filter_map(|line| labels.iter().find_map(|label| line.strip_prefix(label)));
         for header in named.flat_map(|headers| headers.split(' ')) {
             *by_header.entry(header).or_default() += &text::header(rule);
         }
     }
+    let everywhere = by_header.get("*").cloned().unwrap_or_default();
     let block = |(number, (header, commands))| {
+        let everywhere = if header == "*" { "" } else { &everywhere };
         let marker = marker(header, "[0-9]*");
-        format!("{marker}{{\n:in{number}\nn\n/^# [0-9]/b marker\n{commands}b in{number}\n}}\n")
+        format!(
+            "{marker}{{\n:in{number}\nn\n/^# [0-9]/b marker\n{commands}{everywhere}b in{number}\n}}\n"
+        )
     };
-    String::from_iter(by_header.into_iter().enumerate().map(block))
+    // The first block that matches takes the lines, so `*` must come last.
+    String::from_iter(by_header.into_iter().rev().enumerate().map(block))
 }
 
 /// A sed script that adds `stdint.h` wherever the newest supported gcc had `<cstdint>`.

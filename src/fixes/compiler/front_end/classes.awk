@@ -90,7 +90,8 @@ function read_declaration(text, end,    words, count) {
         depth--
     } else if (end == ";" && !depth && text ~ /^ *typedef /) {
         if (!(declared(text) in place)) part[declared(text), parts[declared(text)] = 1] = text
-    } else if (end == ";" && depth && last_class != "" && text ~ /[a-z]/) {
+    } else if (end == ";" && depth && last_class != "" && text ~ /[a-z]/ && text !~ /char: 0$/) {
+        # The bridge adds such a bit-field, which moves nothing.
         count = ++parts[last_class]
         part[last_class, count] = text
         place[last_class, count] = file OFS line

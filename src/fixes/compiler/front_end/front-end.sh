@@ -45,7 +45,7 @@ for word; do
     set -- "$@" "$word"
 done
 
-! has_note bridge_ || rewrite_for_bridge "$input" "$family" "$dialect" || exit
+! has_note bridge_ || rewrite_for_bridge "$input" "$family" "$dialect" "$front_end" || exit
 if [ "$front_end" = cicc ]; then
     compile_and_compare --define_macro=__cuda_hdrfix_script_has_not_run=int "$@" && compare_with_other_compilers
 else
