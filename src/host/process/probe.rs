@@ -12,6 +12,9 @@ use crate::model::{Error, Found, Input, Proof, Result, Toolkit};
 const PROGRAM: &str = include_str!("program.cu");
 const KERNEL: &str = "#include <math.h>\n__global__ void probe(double *x) { *x = sqrt(*x); }\n";
 
+/// Most builds pass these. With the first, nvcc translates much of the standard library for the GPU.
+const BUILDERS_OPTIONS: [&str; 2] = ["--expt-relaxed-constexpr", "--expt-extended-lambda"];
+
 const NEEDED_BYTES: u64 = 100 << 20;
 
 pub struct Probe<'a> {
@@ -90,6 +93,9 @@ impl Probe<'_> {
         if self.keeps_overlay {
             let names = [nvcc_flags::VARIABLE, nvcc_flags::APPENDED].into_iter();
             command.envs(names.filter_map(|name| Some((name, crate::host::variable(name)?))));
+        }
+        if self.input != Input::Kernel {
+            command.args(BUILDERS_OPTIONS);
         }
         command
             .arg("-Wno-deprecated-gpu-targets")

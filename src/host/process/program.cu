@@ -12,6 +12,7 @@
 #include <sstream>
 #include <string>
 #include <tuple>
+#include <unordered_map>
 #include <vector>
 #if __cplusplus >= 201703L
 #include <optional>
@@ -29,6 +30,8 @@ int main(int count, char **words) {
     std::mt19937 generator;
     lengths->push_back(std::uniform_real_distribution<>()(generator));
     std::sort(lengths->begin(), lengths->end());
+    std::unordered_map<std::string, int> seen;
+    if (!std::all_of(words, words + count, [&](const char *word) { return !seen[word]++; })) return 1;
 
     double *memory;
     if (cudaMalloc(&memory, sizeof(double)) != cudaSuccess) return 1;
