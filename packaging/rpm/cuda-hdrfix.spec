@@ -8,6 +8,8 @@ Name: cuda-hdrfix
 Version: 0.1.0
 Release: 1
 Summary: Keep nvcc compiling on a newer glibc and gcc
+# For the scripts that some fixes put before nvcc's front end.
+Requires: binutils, gawk, grep, sed
 %if %{defined staged}
 License: %{staged_license}
 AutoReqProv: no

@@ -4,6 +4,7 @@ use super::replay::{with_patch, without_patch};
 use super::{Destination, Goal, Job, Pipeline};
 use crate::edit::{self, History};
 use crate::fixes::{self, Fix, Record};
+use crate::host::programs;
 use crate::model::{Error, ErrorKind, Header, Plan, Result, Route, State, Survey};
 
 impl Pipeline<'_> {
@@ -29,7 +30,10 @@ impl Pipeline<'_> {
                     .take_if(|_| matches!(job.destination, Destination::PatchFile(_)));
                 return self.plan_with(survey, &route, &asked);
             }
-            Goal::Check | Goal::Build { .. } => with_files(survey.files.clone()),
+            Goal::Check | Goal::Build { .. } => {
+                programs::expect_for(&self.root, &survey.toolkit.nvcc(), &survey.added)?;
+                with_files(survey.files.clone())
+            }
             Goal::ApplyPatch(patch) if patch.fixes.is_empty() => {
                 with_files(patch.apply(&survey.files)?)
             }

@@ -3,6 +3,7 @@
 pub mod config;
 pub mod environment;
 pub mod machine;
+pub mod programs;
 pub mod python;
 pub mod root;
 pub mod setup;

@@ -142,9 +142,9 @@ impl Machine {
     fn install(&self, names: &str) -> Vec<String> {
         let command = match self.manager {
             Manager::Dpkg => "dpkg -i",
-            // Debian's /bin/sh is not in rpm's database.
+            // Debian's own programs are not in the databases of these two.
             Manager::Rpm => "rpm -U --nodeps --replacepkgs --oldpackage",
-            Manager::Pacman => "pacman -U --noconfirm",
+            Manager::Pacman => "pacman -Udd --noconfirm",
         };
         self.install_with(command, names)
     }
@@ -301,7 +301,7 @@ fn rpm_and_pacman_leave_the_host_alone_when_installing_into_another_root() {
         ),
         (
             Manager::Pacman,
-            "pacman --root /other -U --noconfirm",
+            "pacman --root /other -Udd --noconfirm",
             "pacman --root /other -R --noconfirm",
         ),
     ] {
