@@ -114,6 +114,50 @@ fn the_host_compilers_own_output_and_wrapper_are_left_alone() {
 }
 
 #[test]
+fn a_file_with_its_macros_unexpanded_is_bridged_too() {
+    let source = "#include <unordered_map>\n#include <vector>\nint main() { std::unordered_map<int, int> none; return std::vector<int>(42).size(); }\n";
+    let bench = bridged("12.9", source);
+    let build =
+        format!("{NVCC} --expt-relaxed-constexpr -Xcompiler -fdirectives-only a.cu; ./a.out");
+    bench.shell_with(&bench.gcc(15, "2.41"), &build).exits(42);
+}
+
+#[test]
+fn a_program_that_the_scripts_need_is_named() {
+    let bench = bridged("12.9", "");
+    let without_awk =
+        "mkdir -p few; ln -sf /usr/bin/* few; rm few/awk; PATH=${PATH%%:/usr/bin*}:$PWD/few";
+    for verb in ["check", "fix", "exec -- true"] {
+        let commands = format!("{without_awk}; HOME=$PWD cuda-hdrfix --cuda ../cuda {verb}");
+        bench
+            .shell_with(&bench.gcc(15, "2.41"), &commands)
+            .exits(2)
+            .says("each compile needs awk")
+            .says("apt install gawk");
+    }
+}
+
+#[test]
+fn doctor_and_explain_see_a_crash_under_builders_options() {
+    let bench = bridged(
+        "12.9",
+        "#include <unordered_map>\nvoid count() { std::unordered_map<int, int> numbers; }\n",
+    );
+    let cicc = bench.cuda.join("bin/nvcc.hdrfix/cicc");
+    script(&cicc, &text(&cicc).replace("; char : 0;", ";"));
+    let run = |commands: &str| bench.shell_with(&bench.gcc(15, "2.41"), commands);
+    run("cuda-hdrfix doctor")
+        .exits(1)
+        .says("Segmentation fault");
+    let watched = run("cuda-hdrfix explain --json -- nvcc --expt-relaxed-constexpr -c a.cu").run();
+    assert!(
+        watched.finding_ids().iter().any(|id| id == "nvcc-crashed"),
+        "{}",
+        watched.output()
+    );
+}
+
+#[test]
 fn the_proof_holds_for_the_toolkits_real_path() {
     let bench = Bench::new("12.9");
     let run = |commands: String| bench.shell_with(&bench.gcc(15, "2.41"), &commands);

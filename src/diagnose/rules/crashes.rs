@@ -1,6 +1,6 @@
 //! A stage of nvcc that stops for no fault of the code.
 
-use super::{Case, Hit, Pattern, Rule, advice_of, evidence};
+use super::{Case, Clues, Hit, Pattern, Rule, advice_of, evidence};
 use crate::diagnose::remedies::DOCTOR;
 
 const CRASH: Case = Case {
@@ -21,11 +21,19 @@ const CRASH: Case = Case {
     ],
 };
 /// All that the shell says when nvcc itself crashes.
-const BARE_CRASH: Pattern = r"Segmentation fault (\(core dumped\) )?(?:make|Makefile)";
+const BARE_CRASH: Pattern =
+    r"Segmentation fault (?:\(core dumped\) )?(make|Makefile|ninja: |\[\d+/\d+\])?";
 
-fn follows_compile(hit: &Hit) -> bool {
+/// A builder has printed nvcc's command just before, or the command under watch is nvcc itself.
+fn is_of_nvcc(hit: &Hit, clues: &Clues) -> bool {
+    let is_nvccs = |word: &str| word.ends_with(".cu") || word.contains("arch=compute_");
     let mut last_words = hit.before.split_whitespace().rev().take(3);
-    last_words.any(|word| word.ends_with(".cu"))
+    let watched = clues.machine.build.as_deref().unwrap_or_default();
+    !hit.group(1).is_empty() && last_words.any(is_nvccs)
+        || watched
+            .split(' ')
+            .next()
+            .is_some_and(|program| program.ends_with("nvcc"))
 }
 
 pub const NVCC_CRASHED: Rule = Rule {
@@ -37,7 +45,7 @@ pub const NVCC_CRASHED: Rule = Rule {
         let hits = clues
             .hits(BARE_CRASH)
             .iter()
-            .filter(|hit| follows_compile(hit));
+            .filter(|hit| is_of_nvcc(hit, clues));
         let (cause, fixes) = (CRASH.cause.to_owned(), advice_of(CRASH.advice));
         let finding = NVCC_CRASHED.finding(false, evidence(hits), cause, fixes);
         Vec::from_iter(finding.filter(|_| !clues.has(CRASH.pattern)))
