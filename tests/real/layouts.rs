@@ -179,6 +179,22 @@ fn a_class_that_only_nvcc_can_read_stops_nothing_and_hides_no_other() {
 }
 
 #[test]
+fn a_c_enum_and_long_chains_of_types_are_followed_to_their_end() {
+    let chains = String::from_iter((1..400).map(|link| {
+        let last = link - 1;
+        format!("typedef T{last} T{link}; struct S{link} {{ S{last} inner; }};\n")
+    }));
+    let source = format!(
+        "{CLASSES}typedef enum {{ OFF, ON }} State; typedef B T0; struct S0 {{ B b; }};\n{chains}
+        struct All {{ State state; T399 named; S399 held; }};
+        __global__ void set(All *all) {{ all[1].state = ON; }}\n"
+    );
+    let bench = bridged("12.4");
+    passes(compile(&bench, "gcc 16", "-std=c++17 -ptx", &source));
+    stops(compile(&bench, "gcc 16", "-std=c++20 -ptx", &source), "`B`");
+}
+
+#[test]
 fn a_supported_gcc_that_the_tool_chose_is_checked_too() {
     let machine = Machine::with_default(16, "13.3", &[15]);
     write(

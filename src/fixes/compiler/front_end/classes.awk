@@ -105,13 +105,17 @@ function declared(text) {
 }
 
 # What a used type holds is used too. So is what it points to, if device code names that pointer.
-function use(name,    at, text, words, count) {
-    if (name in is_used || !(name in parts)) return
-    is_used[name] = 1
-    for (at = parts[name]; at; at--) {
-        text = part[name, at]
-        if (text ~ /\*/ && text !~ /typedef/ && !(declared(text) in in_code) && declared(text) !~ /^__/) continue
-        for (count = split(text, words, /[^A-Za-z0-9_]+/); count; count--) use(words[count])
+# Such chains are too long for mawk to follow by recursion.
+function use(name,    waiting, left, at, text, words, count) {
+    for (waiting[left = 1] = name; left; ) {
+        name = waiting[left--]
+        if (name in is_used || !(name in parts)) continue
+        is_used[name] = 1
+        for (at = parts[name]; at; at--) {
+            text = part[name, at]
+            if (text ~ /\*/ && text !~ /typedef/ && !(declared(text) in in_code) && declared(text) !~ /^__/) continue
+            for (count = split(text, words, /[^A-Za-z0-9_]+/); count; count--) waiting[++left] = words[count]
+        }
     }
 }
 
@@ -132,13 +136,16 @@ function describe(class,    at, name, was_bits) {
     }
 }
 
-function describe_held(class, at, text,    words, count) {
-    if (text ~ /\*/) return
-    # The last word is the name that the text declares.
-    sub(/ *(__attribute__|[:[]).*/, "", text)
-    for (count = split(text, words, " ") - 1; count > 0; count--) {
-        if (words[count] in place) print "holds", place[class, at], words[count]
-        else if (words[count] in parts) describe_held(class, at, part[words[count], 1])
+# A typedef may lead to another, or to itself, as that of a C enum does.
+function describe_held(class, at, text,    words, count, is_seen) {
+    while (text != "" && text !~ /\*/) {
+        # The last word is the name that the text declares.
+        sub(/ *(__attribute__|[:[]).*/, "", text)
+        count = split(text, words, " ")
+        for (text = ""; --count > 0; ) {
+            if (words[count] in place) print "holds", place[class, at], words[count]
+            else if (words[count] in parts && !is_seen[words[count]]++) text = part[words[count], 1]
+        }
     }
 }
 
