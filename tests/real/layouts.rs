@@ -179,6 +179,44 @@ fn a_class_that_only_nvcc_can_read_stops_nothing_and_hides_no_other() {
 }
 
 #[test]
+fn sizeof_costs_no_comparison_unless_it_may_measure_a_further_class() {
+    let bench = bridged("12.9");
+    let step = "template <class T> __global__ void step(Plain *p) {\n p->n = sizeof(T);\n}\n";
+    let is_compared = |rest: &str| {
+        let source = format!("{CLASSES}struct Plain {{ long n; }};\n{rest}\n");
+        script(&bench.work.join("spy"), "echo \"$*\" >>seen; exec \"$@\"");
+        write(&bench.work.join("seen"), "");
+        let ran = compile(
+            &bench,
+            "gcc 16",
+            "-std=c++20 -Xcompiler '-wrapper ./spy' -ptx",
+            &source,
+        );
+        let is_compared = text(&bench.work.join("seen")).contains("-fsyntax-only");
+        if is_compared {
+            stops(ran, "`sizeof`")
+        } else {
+            passes(ran)
+        }
+        is_compared
+    };
+    let with = |argument| format!("{step}template __global__ void step<{argument}>(Plain *);");
+    assert_eq!(
+        ["float", "Plain", "B"].map(|name| is_compared(&with(name))),
+        [false, false, true]
+    );
+    let renamed = "__global__ void other(Plain *p) {\n p->n = sizeof(T);\n}";
+    assert!(is_compared(&format!(
+        "typedef B T;\n{}\n{renamed}",
+        with("int")
+    )));
+    assert!(is_compared(
+        "template <class T> __device__ constexpr long size(long n) {\n return n * sizeof(T);\n}
+        __global__ void both(Plain *p) { constexpr long folded = size<B>(1); p->n = size<int>(p->n) + folded; }"
+    ));
+}
+
+#[test]
 fn a_c_enum_and_long_chains_of_types_are_followed_to_their_end() {
     let chains = String::from_iter((1..400).map(|link| {
         let last = link - 1;

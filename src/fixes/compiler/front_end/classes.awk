@@ -4,6 +4,7 @@
 #   class    FILE LINE NAME USER TRAITS  USER is "device" or "host"; `traits` has the TRAITS
 #   member   FILE LINE NAME              of the class before it, as are bits, base, and holds for a class within it
 #   code     FILE LINE LAST-LINE         source lines that have become device code
+#   instance FILE LINE NAME              a function of that code
 #   packed                               a class is packed
 #
 # That code has types first, and then the device's functions among everyone's variables.
@@ -59,6 +60,7 @@ function note_source(    range) {
 function reach(name) { if (!(name in is_reached)) is_reached[queue[++queued] = name] = 1 }
 
 function follow(name,    at, words, count) {
+    if (ranges[name]) print "instance", range_file[name, 1], range_start[name, 1], name
     for (at = ranges[name]; at; at--) print "code", range_file[name, at], range_start[name, at], range_end[name, at]
     for (at = lines[name]; at; at--) {
         for (count = split(body[name, at], words, /[^A-Za-z0-9_]+/); count; count--) {
@@ -90,8 +92,9 @@ function read_declaration(text, end,    words, count) {
         depth--
     } else if (end == ";" && !depth && text ~ /^ *typedef /) {
         if (!(declared(text) in place)) part[declared(text), parts[declared(text)] = 1] = text
-    } else if (end == ";" && depth && last_class != "" && text ~ /[a-z]/ && text !~ /char: 0$/) {
+    } else if (text ~ /char: 0$/) {
         # The bridge adds such a bit-field, which moves nothing.
+    } else if (end == ";" && depth && last_class != "" && text ~ /[a-z]/) {
         count = ++parts[last_class]
         part[last_class, count] = text
         place[last_class, count] = file OFS line
@@ -109,7 +112,7 @@ function declared(text) {
 function use(name,    waiting, left, at, text, words, count) {
     for (waiting[left = 1] = name; left; ) {
         name = waiting[left--]
-        if (name in is_used || !(name in parts)) continue
+        if (name == "" || name in is_used || !(name in parts)) continue
         is_used[name] = 1
         for (at = parts[name]; at; at--) {
             text = part[name, at]

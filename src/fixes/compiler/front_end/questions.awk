@@ -67,6 +67,7 @@ function read_row(row,    field, name, at) {
         for (at = field[3] + 0; at <= field[4] + 0; at++) is_device[field[2], at] = 1
         return
     }
+    if (field[1] == "instance") { if (!is_toolkits(field[2])) note_arguments(field[4]); return }
     name = field[4]
     gsub(/\(anonymous namespace\)::|_INTERNAL_[A-Za-z0-9_]*::|\[abi:[^]]*\]/, "", name)
     if (field[1] == "class") start_class(field[2], field[3], name, field[5], field[6])
@@ -88,6 +89,7 @@ function start_class(in_file, at_line, name, user, traits,    other) {
     inside = ""
     is_first_part = 1
     is_wanted = user ~ wanted && matters(in_file, name, user)
+    if (user ~ wanted) add_words(name, is_compared)
     if (is_wanted && !is_local) ask_of_whole()
     if (is_wanted && is_local && traits ~ /spread/ && traits ~ /bits/)
         print "unnamed", place ": error: " label " may be laid out wrongly, and has no name to check it by" >probes

@@ -1,7 +1,7 @@
 # For questions.awk: reads the preprocessed file, and puts questions into the definitions of its classes.
 # The lines that it keeps are in `text`, with their places in `file_of` and `line_of`.
 
-# Keeps the lines of the program's own files, and of other files that have device code or a class.
+# Keeps the lines of the program's own files, which PyTorch's are not, and of others that have device code or a class.
 function keep_lines(    row, number, file, line, is_kept) {
     for (number = 1; (getline row <source) > 0; number++) {
         if (row ~ /^# [0-9]+ "/) {
@@ -9,7 +9,7 @@ function keep_lines(    row, number, file, line, is_kept) {
             file = substr(row, index(row, "\"") + 1)
             sub(/"[ 0-9]*$/, "", file)
             if (toolkit == "" && file ~ /\/cuda_runtime_api\.h$/) toolkit = substr(file, 1, length(file) - length("cuda_runtime_api.h"))
-            if (!(file in is_system)) is_system[file] = row ~ /" ([12] )?3( 4)?$/ || is_toolkits(file)
+            if (!(file in is_system)) is_system[file] = row ~ /" ([12] )?3( 4)?$|torch\/include\// || is_toolkits(file)
             is_kept = file in is_listed || !is_system[file]
         } else if (is_kept) {
             text[kept_as[number] = ++kept] = row
