@@ -111,7 +111,7 @@ pub fn host_compiler(path: &Path, program: &str, sysroot: &Path) {
     let (debian, libraries) = (debian.display(), debian.join("usr/lib/x86_64-linux-gnu"));
     let libraries = libraries.display();
     script(path, &format!(
-        "case \" $* \" in *' -c '* | *' -E '* | *' -M'* | ' -v '* | *' --version '* | *' -dump'* | *' -fsyntax-only '*)
+        "case \" $* \" in *' -c '* | *' -E '* | *' -M'* | ' -v ' | *' --version '* | *' -dump'* | *' -fsyntax-only '*)
             exec {program} --sysroot={sysroot} -idirafter {sysroot}/usr/include/x86_64-linux-gnu \"$@\"
         esac
         exec {program} --sysroot={debian} -idirafter {debian}/usr/include/x86_64-linux-gnu -B{libraries} -L{libraries} \"$@\" \\
