@@ -217,6 +217,15 @@ fn sizeof_costs_no_comparison_unless_it_may_measure_a_further_class() {
 }
 
 #[test]
+fn a_compile_with_several_threads_is_checked_too() {
+    let (bench, source) = (bridged("12.4"), format!("{CLASSES}{KERNEL}"));
+    let options = "-t2 -gencode arch=compute_70,code=sm_70 -gencode arch=compute_80,code=sm_80 -c";
+    let in_dialect = |dialect| compile(&bench, "gcc 16", &format!("-std={dialect} {options}"), &source);
+    passes(in_dialect("c++17"));
+    stops(in_dialect("c++20"), "`flags`");
+}
+
+#[test]
 fn a_c_enum_and_long_chains_of_types_are_followed_to_their_end() {
     let chains = String::from_iter((1..400).map(|link| {
         let last = link - 1;

@@ -16,12 +16,16 @@ find_host_command() {
     stop 'cannot tell which host compiler nvcc has run' 'run nvcc by itself, or put ccache or sccache before it'
 }
 
+# Before CUDA 12.9, a dry run with several threads breaks off. Before 11.2, nvcc lacks that option.
 read_host_command() {
     host_folder=$nvcc/cwd
-    (cd "$host_folder" && eval "set -- $(quoted_words "$nvcc/cmdline") && ${1:-:} &&
-        env -i $(quoted_words "$nvcc/environ") /bin/sh -c 'exec \"\$@\" --dryrun' sh \"\$@\"") </dev/null >"$work/steps" 2>&1
-    host_command=$(sed -n 's/^#\$ \(.* -D__CUDA_ARCH__=.* -E .*\) "[^"]*" -o "[^"]*\.ii".*/\1/p' "$work/steps" | head -n 1)
-    [ -n "$host_command" ]
+    for threads in '' --threads=1; do
+        (cd "$host_folder" && eval "set -- $(quoted_words "$nvcc/cmdline") && ${1:-:} && env -i $(quoted_words "$nvcc/environ") \
+            /bin/sh -c 'NVCC_APPEND_FLAGS=\"\$NVCC_APPEND_FLAGS $threads\" exec \"\$@\" --dryrun' sh \"\$@\"") </dev/null >"$work/steps" 2>&1
+        host_command=$(sed -n 's/^#\$ \(.* -D__CUDA_ARCH__=.* -E .*\) "[^"]*" -o "[^"]*\.ii".*/\1/p' "$work/steps" | head -n 1)
+        [ -z "$host_command" ] || return 0
+    done
+    return 1
 }
 
 # run_host TEXT: runs the host compiler with the build's options, and then those of that shell text.
