@@ -10,15 +10,8 @@ setuptools.setup(name='scale', ext_modules=[e.CUDAExtension('scale', ['scale.cu'
 const USE: &str =
     "import torch, scale; print(scale.scale(torch.arange(3.), {'usual': 2}, None).tolist())";
 
-fn python() -> &'static str {
+pub fn python() -> &'static str {
     static PYTHON: std::sync::LazyLock<String> = std::sync::LazyLock::new(|| {
-        if !cache("").join("pytorch.done").exists() {
-            Command::new("python3")
-                .args("-m pip install -q torch==2.10.0 setuptools --target".split(' '))
-                .arg(cache("").join("pytorch"))
-                .exits(0);
-            write(&cache("").join("pytorch.done"), "");
-        }
         let program = Command::new("python3")
             .args(["-c", "import sys; print(sys.executable)"])
             .exits(0);
