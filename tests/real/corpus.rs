@@ -1,5 +1,5 @@
 //! Ordinary CUDA files over common libraries. Whatever a supported gcc builds, the bridge must
-//! build, with the same output. With `--full` it takes every file, and prints each difference.
+//! build, with the same output. Only `--full` runs these, and `--nocapture` prints each difference.
 
 use crate::*;
 
@@ -48,12 +48,12 @@ fn compare(release: &str, compilers: &[&str]) {
         .into_keys()
         .filter_map(|name| Some(name.to_str()?.to_owned()));
     let (mut tried, mut different) = (0, Vec::new());
-    for name in sampled(files.filter(|name| name.ends_with(".cu")), 4) {
+    for name in files.filter(|name| name.ends_with(".cu")) {
         let Ok(expected) = result(&bench, &supported, &name) else {
             println!("{release} {supported} {name}: does not build, so nothing is compared");
             continue;
         };
-        for compiler in sampled(compilers.iter().rev(), 9) {
+        for compiler in compilers {
             let (case, found) = (
                 format!("{release} {compiler} {name}"),
                 result(&bench, compiler, &name),
@@ -73,19 +73,19 @@ fn compare(release: &str, compilers: &[&str]) {
 }
 
 macro_rules! corpus {
-    ($($(#[$attribute:meta])* $test:ident: $release:literal $compilers:expr,)*) => {
-        $(#[test] $(#[$attribute])* fn $test() { compare($release, &$compilers); })*
+    ($($test:ident: $release:literal $compilers:expr,)*) => {
+        $(#[test] #[ignore] fn $test() { compare($release, &$compilers); })*
     };
 }
 
 corpus! {
-    #[ignore] cuda_11_8: "11.8" ["gcc 12", "gcc 13", "gcc 14", "gcc 15", "gcc 16"],
-    #[ignore] cuda_12_0: "12.0" ["gcc 13", "gcc 14", "gcc 15", "gcc 16"],
+    cuda_11_8: "11.8" ["gcc 12", "gcc 13", "gcc 14", "gcc 15", "gcc 16"],
+    cuda_12_0: "12.0" ["gcc 13", "gcc 14", "gcc 15", "gcc 16"],
     cuda_12_4: "12.4" ["clang 23", "gcc 14", "gcc 15", "gcc 16"],
-    #[ignore] cuda_12_6: "12.6" ["gcc 14", "gcc 15", "gcc 16"],
-    #[ignore] cuda_12_8: "12.8" ["gcc 15", "gcc 16"],
-    #[ignore] cuda_12_9: "12.9" ["clang 23", "gcc 15", "gcc 16"],
-    #[ignore] cuda_13_0: "13.0" ["clang 23", "gcc 16"],
-    #[ignore] cuda_13_2: "13.2" ["gcc 16"],
-    #[ignore] cuda_13_3: "13.3" ["gcc 16"],
+    cuda_12_6: "12.6" ["gcc 14", "gcc 15", "gcc 16"],
+    cuda_12_8: "12.8" ["gcc 15", "gcc 16"],
+    cuda_12_9: "12.9" ["clang 23", "gcc 15", "gcc 16"],
+    cuda_13_0: "13.0" ["clang 23", "gcc 16"],
+    cuda_13_2: "13.2" ["gcc 16"],
+    cuda_13_3: "13.3" ["gcc 16"],
 }
