@@ -50,6 +50,7 @@ const RULES: &[&str] = &[
     include_str!("rules/bfloat16.h"),
     include_str!("rules/prefetch.h"),
     include_str!("rules/extension.h"),
+    include_str!("rules/bytes.h"),
     include_str!("rules/explicit_this.h"),
     include_str!("rules/float128.h"),
     include_str!("rules/variable_templates.h"),

@@ -12,10 +12,10 @@ use crate::model::Release;
 pub const SCRIPT: [&str; 2] = [include_str!("intrinsics.sh"), include_str!("rewrite.sh")];
 
 /// Where no macro helps, sed edits a header of libstdc++, for the releases of CUDA that need it.
-const RULES: [(&str, Range<Release>); 11] = [
+const RULES: [(&str, Range<Release>); 14] = [
     (include_str!("rules/map_key.sed"), before(12, 0)),
     (include_str!("rules/optional_storage.sed"), before(12, 0)),
-    (include_str!("rules/substr.sed"), before(99, 0)),
+    (include_str!("rules/substr.sed"), EVERY),
     (include_str!("rules/hash_key.sed"), before(12, 0)),
     (include_str!("rules/from_tuple.sed"), before(12, 4)),
     (include_str!("rules/bound_member.sed"), before(12, 0)),
@@ -23,11 +23,15 @@ const RULES: [(&str, Range<Release>); 11] = [
     (include_str!("rules/static_call.sed"), before(12, 6)),
     (include_str!("rules/format_scanner.sed"), before(12, 8)),
     (include_str!("rules/format_visitor.sed"), before(12, 8)),
-    (include_str!("rules/empty_member.sed"), ONLY_12_9),
+    (include_str!("rules/empty_member.sed"), FROM_12_9_TO_13_1),
+    (include_str!("rules/byte_builtins.sed"), EVERY),
+    (include_str!("rules/constant_test.sed"), EVERY),
+    (include_str!("rules/const_function.sed"), EVERY),
 ];
 
 const UNKNOWN: Release = Release::new(0, 0);
-const ONLY_12_9: Range<Release> = Release::new(12, 9)..Release::new(13, 0);
+const EVERY: Range<Release> = before(99, 0);
+const FROM_12_9_TO_13_1: Range<Release> = Release::new(12, 9)..Release::new(13, 2);
 
 const fn before(major: u32, minor: u32) -> Range<Release> {
     UNKNOWN..Release::new(major, minor)
