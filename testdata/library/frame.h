@@ -25,11 +25,13 @@ static bool on_gpu(void (*kernel)(int, bool *), int line) {
     return tell("the GPU", line, cudaDeviceSynchronize() == cudaSuccess && *is_right);
 }
 
+// With `n` known, nvcc works most cases out by itself, so the PTX of `folded_` shows a wrong value without a GPU.
 static volatile int three = 3;
 #define HOST(line, ...) bool host_##line(int n) { GIVEN __VA_ARGS__ } \
     static bool host_ran_##line = tell("the host", line, host_##line(three));
 #define KERNEL(line, ...) __device__ bool device_##line(int n) { GIVEN __VA_ARGS__ } \
     __global__ void kernel_##line(int n, bool *is_right) { *is_right = device_##line(n); } \
+    extern "C" __global__ void folded_##line(bool *is_right) { *is_right = device_##line(3); } \
     static bool (*launch_##line)() = launches[kernels++] = [] { return on_gpu(kernel_##line, line); };
 
 static bool (*launches[999])();

@@ -55,8 +55,8 @@ impl<'a> Batch<'a> {
         Vec::from_iter((0..self.lines.len()).filter(|at| !self.lines[*at].starts_with('#')))
     }
 
-    /// What went wrong in building and running these cases.
-    fn fault(&self, compilers: &Path, cases: &[usize]) -> Option<String> {
+    /// Compiles these cases with `options`, and goes on with `commands`.
+    fn build(&self, compilers: &Path, cases: &[usize], options: &str, commands: &str) -> Ran {
         let kept = self.lines.iter().enumerate().map(|(at, line)| {
             let is_kept = line.starts_with('#') || cases.contains(&at);
             if is_kept { line.as_str() } else { "" }
@@ -65,15 +65,45 @@ impl<'a> Batch<'a> {
             &self.bench.work.join("cases.cu"),
             Vec::from_iter(kept).join("\n"),
         );
-        let (frame, options) = (project("testdata/library/frame.h"), &self.options);
         // Some releases of nvcc take all memory for what they cannot translate.
         let build = format!(
-            "exec 2>&1; ulimit -v 9000000; {NVCC} -arch=sm_90 {options} -include {} -c cases.cu
-            {NVCC} -arch=sm_90 cases.o -o program; CUDA_VISIBLE_DEVICES= ./program",
-            frame.display()
+            "exec 2>&1; rm -f cases.ptx; ulimit -v 9000000; {NVCC} -arch=sm_90 {} {options} -include {} cases.cu; {commands}",
+            self.options,
+            project("testdata/library/frame.h").display()
         );
-        let ran = self.bench.shell_with(compilers, &build).run();
+        self.bench.shell_with(compilers, &build).run()
+    }
+
+    /// What went wrong in building and running these cases.
+    fn fault(&self, compilers: &Path, cases: &[usize]) -> Option<String> {
+        let run = format!("{NVCC} -arch=sm_90 cases.o -o program; CUDA_VISIBLE_DEVICES= ./program");
+        let ran = self.build(compilers, cases, "-c", &run);
         (ran.code != Some(0)).then_some(ran.stdout)
+    }
+
+    /// Those of `cases` whose kernels can never store `true`, or all of them if they do not compile.
+    fn wrong_on_gpu(&self, compilers: &Path, cases: &[usize]) -> Vec<usize> {
+        let is_kernel = |at: &usize| self.lines[*at].starts_with("KERNEL");
+        let mut kernels = Vec::from_iter(cases.iter().copied().filter(is_kernel));
+        if kernels.is_empty() || self.options.contains("-G") {
+            return Vec::new();
+        }
+        let ptx = self
+            .build(compilers, &kernels, "-ptx", "cat cases.ptx")
+            .stdout;
+        kernels.retain(|at| {
+            let Some((_, rest)) = ptx.split_once(&format!(".entry folded_{}(", at + 1)) else {
+                return true;
+            };
+            let code = rest.split_once("\n}").unwrap().0;
+            let bytes = code
+                .lines()
+                .filter(|line| line.contains("%rs") && !line.contains(".reg"));
+            let mut made = bytes.filter(|line| !line.contains("st.global"));
+            let may_be_true = made.any(|line| !line.ends_with(", 0;")) || code.contains("], 1;");
+            !(code.contains("st.global") && may_be_true)
+        });
+        kernels
     }
 
     /// Those of `cases` that fail, each with its first error. They are bisected only if no message names one.
@@ -150,6 +180,19 @@ fn sweep(release: &str, majors: &[u32]) {
                         cases.retain(|case| *case != at);
                     }
                     failures.retain(|(at, _)| cases.contains(at));
+                }
+                if failures.is_empty() {
+                    let wrong = batch.wrong_on_gpu(&compilers, &cases);
+                    let wrong_anyway = batch.wrong_on_gpu(&supported, &wrong);
+                    for at in &wrong_anyway {
+                        println!(
+                            "{label}: wrong with the supported gcc too: {}",
+                            batch.lines[*at]
+                        );
+                    }
+                    let newly = wrong.into_iter().filter(|at| !wrong_anyway.contains(at));
+                    failures
+                        .extend(newly.map(|at| (at, "its kernel gives a wrong value".to_owned())));
                 }
                 for (at, error) in &failures {
                     println!("{label}: DIFFERS: {}\n    {error}", batch.lines[*at]);
