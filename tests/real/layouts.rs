@@ -220,9 +220,37 @@ fn sizeof_costs_no_comparison_unless_it_may_measure_a_further_class() {
 fn a_compile_with_several_threads_is_checked_too() {
     let (bench, source) = (bridged("12.4"), format!("{CLASSES}{KERNEL}"));
     let options = "-t2 -gencode arch=compute_70,code=sm_70 -gencode arch=compute_80,code=sm_80 -c";
-    let in_dialect = |dialect| compile(&bench, "gcc 16", &format!("-std={dialect} {options}"), &source);
+    let in_dialect = |dialect| {
+        compile(
+            &bench,
+            "gcc 16",
+            &format!("-std={dialect} {options}"),
+            &source,
+        )
+    };
     passes(in_dialect("c++17"));
     stops(in_dialect("c++20"), "`flags`");
+}
+
+#[test]
+fn a_lambda_for_both_sides_stops_nothing() {
+    let source = "#include <thrust/iterator/counting_iterator.h>
+        #include <thrust/iterator/transform_iterator.h>
+        template <class T> __global__ void first(T row, long *out) { *out = *row; }
+        void start(long n, long *out) {
+            auto row = thrust::make_transform_iterator(thrust::counting_iterator<long>(0), [=] __host__ __device__ (long i) { return i / n; });
+            first<<<1, 1>>>(row, out);
+        }\n";
+    let bench = bridged("12.9");
+    let as_cmake_does = format!("-isystem {}", bench.crt.parent().unwrap().display());
+    for options in ["", &as_cmake_does] {
+        passes(compile(
+            &bench,
+            "gcc 15",
+            &format!("--extended-lambda -ptx {options}"),
+            source,
+        ));
+    }
 }
 
 #[test]

@@ -38,10 +38,24 @@ function print_source(    row, number) {
     print "template <void (*)()> struct __cuda_hdrfix_call {};"
     print "template <long N, long V> struct __cuda_hdrfix_size { static const unsigned long value = V;"
     print as_member(0, "__cuda_hdrfix_fact<N, V>::answer;") " };"
-    for (number = 1; (getline row <source) > 0; number++) print number in kept_as ? text[kept_as[number]] : row
+    for (number = 1; (getline row <source) > 0; number++) print with_plain_lambdas(number in kept_as ? text[kept_as[number]] : row)
     print "# 1 \"questions\""
     for (number = 1; number <= appended; number++) print "void __cuda_hdrfix_ask_" number "() { " questions[number] " }"
     print "void __cuda_hdrfix_ask_last() { __cuda_hdrfix_fact<0, 1>::answer; }"
+}
+
+# nvcc adds a pointer to a lambda that is for both sides, in the host's code too. The host compiler alone
+# does not, so both are asked about a lambda for the GPU. A marker may stand between it and its attributes.
+function with_plain_lambdas(row,    start, both) {
+    if (row ~ /^# [0-9]/) return row
+    if (index(row, "__attribute__((host))")) {
+        start = before ~ /[^]]\] *$/ ? "[]" : "  "
+        both = "__attribute__\\(\\((host|device)\\)\\) *__attribute__\\(\\((host|device)\\)\\)"
+        for (row = start row; match(row, "[^]]\\] *" both); )
+            row = substr(row, 1, RSTART + 1) " __attribute__((device))" substr(row, RSTART + RLENGTH)
+        row = substr(row, 3)
+    }
+    return before = row
 }
 
 # A static function that is compiled with each instance of its class. nvcc heeds only the second hint.
