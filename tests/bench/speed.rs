@@ -1,6 +1,7 @@
 //! Times the tool beside the programs that it stands in for, and prints the tables of
-//! `docs/performance.md`. It needs what `tests/real/install` installs, g++, patch and GNU time.
+//! `docs/performance.md`. It needs what `REAL_FULL=1 tests/real/install` installs, g++, patch and GNU time.
 
+mod bridge;
 #[allow(
     dead_code,
     unused_imports,
@@ -191,7 +192,6 @@ fn main() {
     explain_large_logs(tool, work);
     scan_a_million_files(tool, &real);
     let test_builds = fix_with_the_bridge(tool, work);
-    compile_through_the_bridge(work);
     let added = substitute(tool, work);
     let [searching, check, _, nvcc, _, _, large] = cases.each_ref().map(Case::median);
     println!(
@@ -202,6 +202,7 @@ fn main() {
     println!("a substitute adds {:.1}% to a small compile", added * 100.0);
     println!("the search adds {:.1} ms", searching - check);
     println!("fix costs {test_builds:.1} of its own test builds");
+    bridge::print_shares(&work.join("twin"), work);
     refuse_bad_headers(tool, &real);
 }
 
@@ -218,7 +219,7 @@ fn fix_with_the_bridge(tool: &str, work: &Path) -> f64 {
         .arg(compiler);
     let build = command(
         twin.join("bin/nvcc"),
-        "-o",
+        "--expt-relaxed-constexpr --extended-lambda -o",
         &[
             &work.join("program"),
             &project("src/host/process/program.cu"),
@@ -233,38 +234,6 @@ fn fix_with_the_bridge(tool: &str, work: &Path) -> f64 {
     }
     cases.iter_mut().for_each(Case::print_row);
     cases[0].median() / cases[1].median()
-}
-
-/// Through the twin that `fix_with_the_bridge` has made. The first file needs no comparison of layouts.
-fn compile_through_the_bridge(work: &Path) {
-    let supported = project("target/real/gcc/14/bin/x86_64-conda-linux-gnu-g++");
-    let files = [
-        (
-            project("src/host/process/program.cu"),
-            [
-                "a program of the standard library, bridged",
-                "the same with gcc 14",
-            ],
-        ),
-        (
-            project("testdata/corpus/thrust.cu"),
-            ["a program of Thrust, bridged", "the same with gcc 14"],
-        ),
-    ];
-    for (source, [bridged, plain]) in files {
-        let options = "--extended-lambda -c -o /dev/null";
-        let compile = || command(work.join("twin/bin/nvcc"), options, &[&source]);
-        let mut with_supported = compile();
-        with_supported.arg("-ccbin").arg(&supported);
-        let mut cases = [
-            Case::new(bridged, compile(), 0),
-            Case::new(plain, with_supported, 0),
-        ];
-        for _ in 0..3 {
-            cases.iter_mut().for_each(Case::time);
-        }
-        cases.iter_mut().for_each(Case::print_row);
-    }
 }
 
 /// What its scripts add, beside naming the same compiler with `-ccbin`.
