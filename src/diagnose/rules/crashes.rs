@@ -26,7 +26,8 @@ const BARE_CRASH: Pattern =
 
 /// A builder has printed nvcc's command just before, or the command under watch is nvcc itself.
 fn is_of_nvcc(hit: &Hit, clues: &Clues) -> bool {
-    let is_nvccs = |word: &str| word.ends_with(".cu") || word.contains("arch=compute_");
+    let is_nvccs =
+        |word: &str| word.ends_with(".cu") || word.contains("=compute_") || word.contains("=sm_");
     let mut last_words = hit.before.split_whitespace().rev().take(3);
     let watched = clues.machine.build.as_deref().unwrap_or_default();
     !hit.group(1).is_empty() && last_words.any(is_nvccs)
