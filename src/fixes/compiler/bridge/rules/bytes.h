@@ -1,7 +1,8 @@
 // What byte_builtins.sed has the GPU call.
 //
 // Fails without it: CUDA 12.9, gcc 15, c++17
-//   #include <string>
+//   #include <algorithm>
+//   void shift(char *text) { std::copy(text + 1, text + 9, text); }
 #if defined(__CUDA_ARCH__)
 __attribute__((host, device)) inline void *__cuda_hdrfix_memmove(void *__to, const void *__from, __SIZE_TYPE__ __n) {
     for (__SIZE_TYPE__ __i = 0; __i < __n; __i++) {

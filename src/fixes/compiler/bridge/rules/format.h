@@ -1,5 +1,5 @@
 // This nvcc cannot read <format>, which its own gccs lack. <chrono> would bring it in.
-// <version> is read now, so that it cannot claim either of them later.
+// <version> is read now, so that it cannot claim <format> later.
 //
 // Fails without it: CUDA 12.0, gcc 15, c++20
 //   #include <chrono>
