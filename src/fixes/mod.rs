@@ -20,7 +20,7 @@ use std::sync::LazyLock;
 use crate::diagnose::{self, Clues, Rule, Searcher};
 use crate::model::{Entry, Finding, Machine, Need, Route, Setting, State, Survey};
 pub use compiler::default::choice_flag;
-pub use compiler::{advice, route, route_with, whole_build};
+pub use compiler::{advice, front_end, route, route_with, whole_build};
 pub use mend::mended;
 pub use record::{Record, as_planned};
 

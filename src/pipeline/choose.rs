@@ -4,7 +4,6 @@ use super::prove::{PrivateTwin, private_twin};
 use super::trials::{Results, Trial, foreseen};
 use super::{Approved, Destination, Goal, Job, Pipeline, Stop, refused};
 use crate::fixes::{self, advice, route};
-use crate::host::programs;
 use crate::model::{
     Compiler, Error, ErrorKind, Input, Outcome, Plan, Proof, Result, Route, Survey,
 };
@@ -73,7 +72,7 @@ impl Pipeline<'_> {
                 .chain(useful),
         );
         let plan = self.plan_with(&survey, route, &asked)?;
-        programs::expect_for(&self.root, &survey.toolkit.nvcc(), &plan.added)?;
+        self.expect_programs(&survey, &plan.added)?;
         Ok((survey, plan))
     }
 

@@ -5,7 +5,7 @@ use super::{Destination, Goal, Job, Pipeline};
 use crate::edit::{self, History};
 use crate::fixes::{self, Fix, Record};
 use crate::host::programs;
-use crate::model::{Error, ErrorKind, Header, Plan, Result, Route, State, Survey};
+use crate::model::{Error, ErrorKind, Header, Plan, Result, Route, State, Survey, Tree};
 
 impl Pipeline<'_> {
     pub(super) fn plan(&self, survey: &Survey, job: Job) -> Result<Plan> {
@@ -31,7 +31,7 @@ impl Pipeline<'_> {
                 return self.plan_with(survey, &route, &asked);
             }
             Goal::Check | Goal::Build { .. } => {
-                programs::expect_for(&self.root, &survey.toolkit.nvcc(), &survey.added)?;
+                self.expect_programs(survey, &survey.added)?;
                 with_files(survey.files.clone())
             }
             Goal::ApplyPatch(patch) if patch.fixes.is_empty() => {
@@ -56,6 +56,13 @@ impl Pipeline<'_> {
             }
         };
         completed(survey, plan)
+    }
+
+    pub(super) fn expect_programs(&self, survey: &Survey, added: &Tree) -> Result<()> {
+        match fixes::front_end::is_among(added) {
+            true => programs::expect_for(&self.root, &survey.toolkit.nvcc()),
+            false => Ok(()),
+        }
     }
 
     /// With the fixes `asked` and those of the route made, and shown to have no mismatch by a second analysis.

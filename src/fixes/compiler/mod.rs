@@ -4,7 +4,7 @@ pub mod advice;
 pub mod bridge;
 pub mod debian;
 pub mod default;
-mod front_end;
+pub mod front_end;
 pub mod header_rule;
 mod look_alikes;
 pub mod route;

@@ -1,9 +1,9 @@
 //! The programs that the fixes' scripts run, besides sh and coreutils.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::root::Root;
-use crate::model::{Entry, Error, Result, Tree};
+use crate::model::{Error, Result};
 
 /// Each with the package that has it in every distribution, and the variable that may name another.
 const NEEDED: [(&str, &str, Option<&str>); 4] = [
@@ -13,11 +13,9 @@ const NEEDED: [(&str, &str, Option<&str>); 4] = [
     ("sed", "sed", None),
 ];
 
-/// Fails if `added` has the script before nvcc's front end, and this machine cannot run it.
-pub fn expect_for(root: &Root, nvcc: &Path, added: &Tree) -> Result<()> {
-    let is_front_end =
-        |(name, entry): (&PathBuf, &Entry)| name.ends_with("cicc") && entry.is_script();
-    if !root.is_live || !added.iter().any(is_front_end) {
+/// Fails if this machine lacks one that the scripts before `nvcc`'s front end need.
+pub fn expect_for(root: &Root, nvcc: &Path) -> Result<()> {
+    if !root.is_live {
         return Ok(());
     }
     let is_missing = |(program, _, variable): &(&str, _, Option<&str>)| {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::OUTER_PATH;
 use super::bridge::rewrites;
 use crate::fixes::{Edit, text};
-use crate::model::{Route, Setting, Survey};
+use crate::model::{Route, Setting, Survey, Tree};
 
 const QUESTIONS: &str = concat!(
     include_str!("questions.awk"),
@@ -13,8 +13,12 @@ const QUESTIONS: &str = concat!(
     include_str!("sizes.awk"),
 );
 
+pub fn is_among(added: &Tree) -> bool {
+    added.keys().any(|name| name.ends_with("cicc"))
+}
+
 /// The same for every fix of `route`.
-pub fn edits(survey: &Survey, route: &Route, folder: &Path) -> Option<Vec<Edit>> {
+pub(in crate::fixes) fn edits(survey: &Survey, route: &Route, folder: &Path) -> Option<Vec<Edit>> {
     let (mut parts, mut variables) = (vec![OUTER_PATH], Vec::new());
     if let Some(limit) = survey.layout.gcc_limit.filter(|_| route.is_bridged) {
         parts.extend(rewrites::SCRIPT);
