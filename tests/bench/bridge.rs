@@ -61,17 +61,20 @@ fn taken(log: &Path) -> [f64; 2] {
     [wall, numbers.iter().sum::<f64>() - wall]
 }
 
-/// `twin` is bridged, and is of no further use afterwards.
-pub fn print_shares(twin: &Path, work: &Path) {
+/// On a copy of CUDA 12.8 with gcc 16. Its files are hard links, so none is written in place.
+pub fn print_shares(tool: &str, work: &Path) {
+    let toolkit = work.join("bridged");
+    command("cp", "-alT", &[&project("target/real/cuda/12.8"), &toolkit]).exits(0);
+    command(tool, "apply --with newer-gcc --cuda", &[&toolkit]).exits(0);
     let [whole, scripts, front_ends] =
         ["whole", "scripts", "front-ends"].map(|name| work.join(name));
     for name in ["nvvm/bin/cicc", "bin/cudafe++"] {
-        let real = twin.join(name).canonicalize().unwrap();
-        std::fs::remove_file(twin.join(name)).unwrap();
-        timed(&twin.join(name), &front_ends, real.to_str().unwrap());
+        let (path, real) = (toolkit.join(name), toolkit.join(format!("{name}-real")));
+        std::fs::rename(&path, &real).unwrap();
+        timed(&path, &front_ends, real.to_str().unwrap());
     }
     let (nvcc, prefix) = (work.join("timed-build"), work.join("prefix"));
-    timed(&nvcc, &whole, twin.join("bin/nvcc").to_str().unwrap());
+    timed(&nvcc, &whole, toolkit.join("bin/nvcc").to_str().unwrap());
     timed(&prefix, &scripts, "");
     println!(
         "\n| file | compile | share of wall time | share of processor time |\n|---|---|---|---|"
@@ -85,11 +88,15 @@ pub fn print_shares(twin: &Path, work: &Path) {
                 .exits(0);
         }
         let compile = format!(
-            "$0 --cicc-prefix $1 --cudafe-prefix $1 -arch=sm_80 -O3 -c -o /dev/null {options}"
+            "$0 -ccbin $2 --cicc-prefix $1 --cudafe-prefix $1 -arch=sm_80 -O3 -c -o /dev/null {options}"
         );
         isolated("bash")
             .args(["-c", &compile])
-            .args([&nvcc, &prefix])
+            .args([
+                &nvcc,
+                &prefix,
+                &project("target/real/gcc/16/bin/x86_64-conda-linux-gnu-g++"),
+            ])
             .env("CORPUS", project("testdata/corpus"))
             .env("PYTORCH", project("target/real/pytorch"))
             .current_dir(&folder)

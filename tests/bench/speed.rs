@@ -202,7 +202,7 @@ fn main() {
     println!("a substitute adds {:.1}% to a small compile", added * 100.0);
     println!("the search adds {:.1} ms", searching - check);
     println!("fix costs {test_builds:.1} of its own test builds");
-    bridge::print_shares(&work.join("twin"), work);
+    bridge::print_shares(tool, work);
     refuse_bad_headers(tool, &real);
 }
 
