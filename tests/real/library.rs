@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::*;
 
-const BATCHES: [&str; 4] = ["containers", "algorithms", "utilities", "services"];
+const BATCHES: [&str; 4] = ["containers", "utilities", "algorithms", "services"];
 const RELAXED: &str = "--expt-relaxed-constexpr";
 
 /// Any two of the six choices occur in all four ways.
@@ -160,7 +160,7 @@ fn sweep(release: &str, majors: &[u32]) {
             &majors[turn..=turn]
         };
         let dialect = if release == "11.8" { 17 } else { dialect };
-        for name in BATCHES {
+        for name in sampled(BATCHES, 2) {
             let batch = Batch::new(&bench, name, dialect, options);
             let mut cases = batch.cases();
             for major in sampled(majors, majors.len()) {

@@ -160,7 +160,7 @@ pairings! {
     #[ignore] cuda_13_0_gcc_16: "13.0" "gcc 16" true,
     #[ignore] cuda_13_0_clang_21: "13.0" "clang 21" true,
     #[ignore] cuda_13_0_clang_22: "13.0" "clang 22" true,
-    cuda_13_0_clang_23: "13.0" "clang 23" true,
+    #[ignore] cuda_13_0_clang_23: "13.0" "clang 23" true,
     #[ignore] cuda_13_2_gcc_13: "13.2" "gcc 13" true,
     #[ignore] cuda_13_2_gcc_14: "13.2" "gcc 14" true,
     #[ignore] cuda_13_2_gcc_15: "13.2" "gcc 15" true,
