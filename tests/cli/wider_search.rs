@@ -156,15 +156,21 @@ fn the_hooks_file_adds_places_for_every_verb() {
         &wheel_in("home/a/env"),
         "data/x/y/include",
     ]);
-    write(
-        &system.path("etc/cuda-hdrfix/hooks.conf"),
-        "\u{feff}# More.\r\ncuda /srv/my #1\r\ncuda /home/*/env\r\ncuda /gone\r\nscan /data",
-    );
-    for verb in [
-        "apply --config etc/cuda-hdrfix/hooks.conf",
-        "check",
-        "revert",
+    for (verb, config) in [
+        (
+            "apply --config etc/cuda-hdrfix/hooks.conf",
+            "\u{feff}# More.\r\ncuda /srv/my #1\r\ncuda /home/*/env\r\ncuda /gone\r\nscan /data",
+        ),
+        (
+            "check",
+            "cuda /srv/my #1 # ours\ncuda /home/*/env\t#theirs\nscan /data # all #2\n",
+        ),
+        (
+            "revert",
+            "# More.\rcuda /srv/my #1\rcuda /home/*/env\rscan /data\r",
+        ),
     ] {
+        write(&system.path("etc/cuda-hdrfix/hooks.conf"), config);
         assert_eq!(
             found(&system, &mut system.tool(verb))[1..],
             [

@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use crate::analysis::Files;
 use crate::host::Root;
 use crate::limits;
 use crate::model::{Error, Result};
@@ -31,17 +32,16 @@ impl Config {
         let bytes = root
             .read_start(path, limits::PATCH_BYTES)
             .map_err(|error| Error::new(error, SYNTAX))?;
-        let lines = bytes
-            .strip_prefix("\u{feff}".as_bytes())
-            .unwrap_or(&bytes)
-            .split(|byte| *byte == b'\n');
+        let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let lines = text
+            .split(|byte| *byte == b'\n')
+            .flat_map(|line| line.trim_ascii_end().split(|byte| *byte == b'\r'));
         for (line, number) in lines.map(<[u8]>::trim_ascii).zip(1..) {
             let (word, rest) = line.split_at(
                 line.iter()
                     .position(u8::is_ascii_whitespace)
                     .unwrap_or(line.len()),
             );
-            // A path may hold spaces and `#`, so it runs to the end of the line.
             let place = Path::new(OsStr::from_bytes(rest.trim_ascii()));
             match word {
                 [] | [b'#', ..] => {}
@@ -52,8 +52,8 @@ impl Config {
                         id.split('#').next().unwrap_or_default().trim().to_owned(),
                     ));
                 }
-                b"cuda" if place.is_absolute() => config.toolkits.extend(expanded(root, place)),
-                b"scan" if place.is_absolute() => config.scanned.extend(expanded(root, place)),
+                b"cuda" if place.is_absolute() => config.toolkits.extend(places(root, place)),
+                b"scan" if place.is_absolute() => config.scanned.extend(places(root, place)),
                 _ => {
                     let cause = format!(
                         "`{}` names no fix and no place",
@@ -67,6 +67,17 @@ impl Config {
         }
         Ok(config)
     }
+}
+
+/// A path may hold spaces and `#`, so a comment starts at the last `#` before which a place exists.
+fn places(root: &Root, line: &Path) -> Vec<PathBuf> {
+    let line = line.as_os_str().as_bytes();
+    let ends = [line.len()].into_iter();
+    ends.chain(memchr::memrchr_iter(b'#', line))
+        .filter(|end| *end == line.len() || line[end - 1].is_ascii_whitespace())
+        .map(|end| expanded(root, OsStr::from_bytes(line[..end].trim_ascii()).as_ref()))
+        .find(|places| places.iter().any(|place| root.exists(place)))
+        .unwrap_or_default()
 }
 
 /// A name in the path may end in `*`.
