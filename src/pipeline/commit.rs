@@ -1,8 +1,7 @@
 //! The last stage: a plan becomes a patch, an overlay, a twin, or the toolkit's own files.
 
-use super::plan::completed;
 use super::replay::{as_shipped, rendered};
-use super::{Destination, Pipeline, links};
+use super::{Destination, Pipeline, completed, links};
 use crate::fixes::whole_build;
 use crate::host::{libstdcxx, nvcc};
 use crate::model::{Change, Compiler, Effect, Family, Plan, Result, State, Survey, Toolkit};

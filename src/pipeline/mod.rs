@@ -13,8 +13,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::analysis::Analyst;
-use crate::edit::PatchFile;
-use crate::fixes::{self, Fix};
+use crate::edit::{self, PatchFile};
+use crate::fixes::{self, Fix, Record};
 use crate::host::{Request, Root};
 use crate::model::{
     Done, Effect, Error, Input, Outcome, Plan, Proof, Result, State, Survey, Terms, Toolkit,
@@ -112,6 +112,22 @@ type Stop = Box<Outcome>;
 
 fn refused(survey: &Survey) -> impl Fn(Error) -> Stop {
     |error| Box::new(Outcome::Refused(survey.clone(), None, error))
+}
+
+/// The plan with its changes and its state worked out from its files.
+fn completed(survey: &Survey, plan: Plan) -> Result<Plan> {
+    let mut changes = edit::changes(&survey.files, &plan.files);
+    changes.extend(edit::additions(
+        survey.toolkit.prefix(),
+        &survey.added,
+        &plan.added,
+        &survey.layout.unrunnable,
+    ));
+    Ok(Plan {
+        changes,
+        state: Record::of(&plan.files, &plan.added)?.state,
+        ..plan
+    })
 }
 
 impl Pipeline<'_> {

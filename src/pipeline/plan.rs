@@ -1,9 +1,9 @@
 //! The second stage: what each file is to become. Nothing is written.
 
 use super::replay::{with_patch, without_patch};
-use super::{Destination, Goal, Job, Pipeline};
-use crate::edit::{self, History};
-use crate::fixes::{self, Fix, Record};
+use super::{Destination, Goal, Job, Pipeline, completed};
+use crate::edit::History;
+use crate::fixes::{self, Fix};
 use crate::host::programs;
 use crate::model::{Error, ErrorKind, Header, Plan, Result, Route, State, Survey, Tree};
 
@@ -106,22 +106,6 @@ impl Pipeline<'_> {
             None => Ok(plan),
         }
     }
-}
-
-/// The plan with its changes and its state worked out from its files.
-pub fn completed(survey: &Survey, plan: Plan) -> Result<Plan> {
-    let mut changes = edit::changes(&survey.files, &plan.files);
-    changes.extend(edit::additions(
-        survey.toolkit.prefix(),
-        &survey.added,
-        &plan.added,
-        &survey.layout.unrunnable,
-    ));
-    Ok(Plan {
-        changes,
-        state: Record::of(&plan.files, &plan.added)?.state,
-        ..plan
-    })
 }
 
 fn restored(file: &Header, force: bool, warnings: &mut Vec<String>) -> Result<Header> {

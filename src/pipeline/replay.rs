@@ -1,7 +1,6 @@
 //! Between plans and patch files. Where one names fixes, today's are made, whichever release wrote it.
 
-use super::plan::completed;
-use super::{Job, Pipeline};
+use super::{Job, Pipeline, completed};
 use crate::edit::{self, History, Layers, PatchFile};
 use crate::fixes::{self, Fix};
 use crate::model::{CompilerFacts, Done, Effect, Error, Header, Plan, Result, State, Survey};

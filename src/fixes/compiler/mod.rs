@@ -25,7 +25,8 @@ fn need(survey: &Survey) -> Option<(String, bool)> {
     let Some(Obstacle::PastLimit(refused)) = &routes.first()?.obstacle else {
         return None;
     };
-    let is_bridge = bridge::serves(refused) && routes.iter().all(|route| route.obstacle.is_some());
+    let is_bridge =
+        route::can_be_bridged(refused) && routes.iter().all(|route| route.obstacle.is_some());
     Some((refused.excess()?, is_bridge))
 }
 

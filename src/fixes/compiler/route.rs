@@ -16,6 +16,16 @@ const LIBRARY_ERAS: [RangeInclusive<u32>; 3] = [1..=11, 12..=15, 16..=16];
 /// Each costs a test build.
 const MOST_SUBSTITUTES: usize = 2;
 
+/// clang cannot tell which layouts it has changed, so it is bridged only within the releases whose
+/// layouts were compared: from a limit at the first, up to the last.
+pub const COMPARED_CLANGS: RangeInclusive<u32> = 17..=23;
+
+pub fn can_be_bridged(compiler: &Compiler) -> bool {
+    let is_compared = |major| COMPARED_CLANGS.contains(&major);
+    compiler.family == Family::Gcc
+        || compiler.limit.is_some_and(is_compared) && is_compared(compiler.major)
+}
+
 pub fn routes(facts: &CompilerFacts, terms: Terms) -> Vec<Route> {
     let kept = match &facts.requested {
         Some(requested) => with_requested(facts, requested),
@@ -106,7 +116,7 @@ fn major_of(compiler: Option<&Compiler>) -> u32 {
 
 /// Whether nvcc takes that compiler on `route`.
 pub fn takes(route: &Route, compiler: &Compiler) -> bool {
-    !compiler.is_past_limit() || route.is_bridged && super::bridge::serves(compiler)
+    !compiler.is_past_limit() || route.is_bridged && can_be_bridged(compiler)
 }
 
 /// `--ccbin` is the user's own word, so no other compiler is considered.
@@ -161,8 +171,7 @@ fn bridged(facts: &CompilerFacts, kept: &Route, terms: Terms) -> Option<Route> {
         .iter()
         .chain(&facts.in_shell)
         .chain(&facts.builders);
-    let is_useful =
-        in_use.any(|compiler| compiler.is_past_limit() && super::bridge::serves(compiler));
+    let is_useful = in_use.any(|compiler| compiler.is_past_limit() && can_be_bridged(compiler));
     // A toolkit that has the bridge has the user's consent.
     route.obstacle = (!terms.has_consent && !facts.is_bridged).then_some(Obstacle::NoConsent);
     route.is_bridged = true;

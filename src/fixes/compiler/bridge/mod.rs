@@ -9,11 +9,10 @@
 mod builtins;
 pub mod rewrites;
 
-use std::ops::RangeInclusive;
-
+use super::route::COMPARED_CLANGS;
 use crate::fixes::text::{self, under_nvcc};
 use crate::fixes::{Edit, Fix, HOST_CONFIG, Occasion, PROFILE, Remedy, libc_types};
-use crate::model::{Compiler, Family, Release, Route, Setting, Survey};
+use crate::model::{Release, Route, Setting, Survey};
 
 pub const FIX: Fix = Fix {
     id: "newer-gcc",
@@ -71,16 +70,6 @@ const SPECS: &str = "bridge.specs";
 const LAST_WITH_CXX17: u32 = 15;
 /// From this release on, nvcc knows gcc 16's default dialect.
 const KNOWS_GCC_16: Release = Release::new(13, 3);
-
-/// clang cannot tell which layouts it has changed, so it is bridged only within the releases whose
-/// layouts were compared: from a limit at the first, up to the last.
-const COMPARED_CLANGS: RangeInclusive<u32> = 17..=23;
-
-pub fn serves(compiler: &Compiler) -> bool {
-    let is_compared = |major| COMPARED_CLANGS.contains(&major);
-    compiler.family == Family::Gcc
-        || compiler.limit.is_some_and(is_compared) && is_compared(compiler.major)
-}
 
 fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
     route.is_bridged.then_some(())?;
