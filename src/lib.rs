@@ -14,13 +14,15 @@ mod cpp;
 mod analysis;
 mod edit;
 
-mod diagnose;
 mod host;
 
 mod fixes;
 mod store;
 
 mod pipeline;
+
+mod advice;
+mod diagnose;
 
 mod cli;
 

@@ -23,3 +23,7 @@ pub const UNUSUAL_BYTES: usize = 48 << 10;
 pub const USUAL_DECLARATION_BYTES: usize = 512;
 /// Conditions on the glibc version in CUDA's headers. Each costs another evaluation.
 pub const GLIBC_CONDITIONS: usize = 64;
+/// Bytes of one message of a log, or of one command in it. The rest is not read as part of it.
+pub const MESSAGE_BYTES: usize = 16 << 10;
+/// Different messages that are kept for each pattern of a rule.
+pub const MESSAGES_OF_A_FORM: usize = 64;

@@ -1,5 +1,6 @@
 //! Making users' text safe to print.
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 
@@ -33,6 +34,17 @@ pub fn quote(word: impl AsRef<OsStr>) -> String {
 /// `1 function`, `2 functions`
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `a, b, c and 4 more`, sorted and without repeats.
+pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
+    const SHOWN: usize = 6;
+    let names = BTreeSet::from_iter(names.into_iter().map(|name| name.as_ref().to_owned()));
+    let shown = Vec::from_iter(names.iter().take(SHOWN).map(String::as_str)).join(", ");
+    match names.len().saturating_sub(SHOWN) {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
 }
 
 #[cfg(test)]

@@ -39,7 +39,7 @@ impl Analyst {
 }
 
 /// Runs both, on two threads.
-pub fn side_by_side<A: Send, B>(
+fn side_by_side<A: Send, B>(
     first: impl FnOnce() -> A + Send,
     second: impl FnOnce() -> B,
 ) -> std::io::Result<(A, B)> {

@@ -9,7 +9,7 @@ use std::process::Command;
 
 use super::{Context, forgives};
 use crate::cli::{Consent, Shell};
-use crate::fixes::{advice, route};
+use crate::fixes::{obstacle, route};
 use crate::host;
 use crate::host::environment::{PYTORCH_WAIVER, Variables};
 use crate::host::nvcc_flags::{APPENDED, VARIABLE};
@@ -157,7 +157,7 @@ fn prepare(context: &Context, toolkit: &Toolkit, consent: &Consent) -> Result<Op
         ));
     }
     let refused =
-        advice::refused(facts).filter(|_| route::usable(facts, job.terms()).next().is_none());
+        obstacle::refused(facts).filter(|_| route::usable(facts, job.terms()).next().is_none());
     if let Some((excess, refused)) = refused.and_then(|refused| Some((refused.excess()?, refused)))
     {
         let way_out = if route::lacks_consent(facts, job.terms()) {
@@ -165,7 +165,7 @@ fn prepare(context: &Context, toolkit: &Toolkit, consent: &Consent) -> Result<Op
         } else {
             ""
         };
-        let reason = advice::reason(facts, job.terms(), &refused);
+        let reason = obstacle::reason(facts, job.terms(), &refused);
         context.reporter.note(&format!(
             "{excess}, and {reason}; use a supported one{way_out}"
         ));

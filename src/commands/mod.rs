@@ -1,9 +1,6 @@
 //! One file for each verb. They only wire the command line to the pipeline and the report.
 
-mod advice;
 mod apply;
-mod command_line;
-mod cures;
 mod doctor;
 mod exec;
 mod explain;
@@ -16,10 +13,14 @@ mod with_option;
 use std::path::Path;
 use std::time::Duration;
 
+use crate::advice::{Adviser, Occasion};
 use crate::cli::{Cli, Command, Options, Verify};
+use crate::diagnose;
 use crate::host::environment::{self, Variables};
 use crate::host::{self, Request, Root, origin};
-use crate::model::{Error, ErrorKind, Found, Outcome, Result, Status, Toolkit, Verdict};
+use crate::model::{
+    Error, ErrorKind, Finding, Found, Machine, Outcome, Result, Status, Toolkit, Verdict,
+};
 use crate::pipeline::{Destination, Goal, Job, Pipeline};
 use crate::report::Reporter;
 
@@ -30,10 +31,7 @@ struct Context<'a> {
     pipeline: Pipeline<'a>,
     /// The job of `check`, from which the others are made.
     check: Job<'a>,
-    /// The user is after a build, so `fix` is advised even where `apply` would do.
-    prefers_fix: bool,
-    /// Its advice is followed by the same build again, so must last beyond one command.
-    is_explaining: bool,
+    occasion: Occasion,
     /// What an earlier overlay had set, as it is without that.
     withdrawn: Variables,
     /// In place of the hooks' file.
@@ -84,12 +82,11 @@ fn dispatch(cli: &Cli, reporter: &Reporter) -> Result<u8> {
     let context = Context {
         options: &cli.options,
         reporter,
-        prefers_fix: pipeline.root.is_live
-            && matches!(
-                cli.command,
-                Command::Doctor { .. } | Command::Explain { .. }
-            ),
-        is_explaining: matches!(cli.command, Command::Explain { .. }),
+        occasion: match cli.command {
+            Command::Doctor { .. } => Occasion::Doctor,
+            Command::Explain { .. } => Occasion::Explain,
+            _ => Occasion::Report,
+        },
         withdrawn,
         config: match &cli.command {
             Command::Apply(apply) => apply.config.as_deref(),
@@ -267,9 +264,31 @@ impl Context<'_> {
             }
             outcome => outcome,
         };
+        let findings = self.findings_of_proof(&outcome);
         Verdict {
-            next: advice::next(self, job, &[&outcome]),
+            next: self.adviser(job).next(&[&outcome]),
+            news: diagnose::news(&outcome, &findings),
+            findings,
             outcome,
+        }
+    }
+
+    fn findings_of_proof(&self, outcome: &Outcome) -> Vec<Finding> {
+        let Some(proof) = outcome.proof().filter(|proof| !proof.passed) else {
+            return Vec::new();
+        };
+        let root = &self.pipeline.root;
+        let machine = Machine::survey(root, std::slice::from_ref(outcome.toolkit()));
+        let causes = diagnose::causes_in(root, &machine, &proof.output);
+        self.adviser(self.check).findings(&machine, causes)
+    }
+
+    fn adviser<'a>(&'a self, job: Job<'a>) -> Adviser<'a> {
+        Adviser {
+            pipeline: &self.pipeline,
+            job,
+            root: self.options.root.as_deref(),
+            occasion: self.occasion,
         }
     }
 
@@ -286,7 +305,7 @@ impl Context<'_> {
                 Destination::DryRun | Destination::PatchFile(_)
             );
         self.reporter
-            .verdicts(&verdicts, &advice::next(self, job, &outcomes), prints_patch);
+            .verdicts(&verdicts, &self.adviser(job).next(&outcomes), prints_patch);
         outcomes
             .iter()
             .map(|outcome| outcome.status())

@@ -15,7 +15,7 @@ pub const FIX: Fix = Fix {
     // Only some programs include that header.
     detect: |_| None,
     remedy,
-    rules: &[],
+    finding: None,
 };
 
 const MARKER: &str = "intrinsics";

@@ -6,21 +6,15 @@ mod libc_types;
 mod link_names;
 mod mend;
 mod noexcept;
-mod outdated;
 mod record;
 pub mod settings;
-#[cfg(test)]
-mod tests;
 mod text;
 
-use std::io;
 use std::path::PathBuf;
-use std::sync::LazyLock;
 
-use crate::diagnose::{self, Clues, Rule, Searcher};
-use crate::model::{Entry, Finding, Machine, Need, Route, Setting, State, Survey};
-pub use compiler::default::choice_flag;
-pub use compiler::{advice, front_end, route, route_with, whole_build};
+use crate::model::{Entry, Need, Route, Setting, State, Survey};
+pub use compiler::default::{choice_flag, has_linker};
+pub use compiler::{front_end, obstacle, route, route_with, whole_build};
 pub use mend::mended;
 pub use record::{Record, as_planned};
 
@@ -52,8 +46,8 @@ pub struct Fix {
     detect: fn(&Survey) -> Option<String>,
     /// `None` where it has nothing to offer.
     remedy: fn(&Survey, &Route) -> Option<Remedy>,
-    /// The log lines that betray its absence.
-    pub rules: &'static [&'static Rule],
+    /// The id of the finding that its absence gives.
+    pub finding: Option<&'static str>,
 }
 
 /// When a fix is made without being asked for by its id.
@@ -123,17 +117,10 @@ pub fn useful(survey: &Survey) -> impl Iterator<Item = &'static Fix> {
         .filter(|fix| matches!(fix.occasion, Occasion::Useful(holds) if holds(survey)))
 }
 
-/// The option that `fix` needs in order to make all of these, after a space.
-pub fn consent_for<'a>(ids: impl IntoIterator<Item = &'a str>) -> &'static str {
-    if ids
-        .into_iter()
-        .filter_map(named)
-        .any(|fix| fix.needs_consent)
-    {
-        advice::CONSENT
-    } else {
-        ""
-    }
+/// Whether `fix` needs the user's word in order to make all of these.
+pub fn needs_consent<'a>(ids: impl IntoIterator<Item = &'a str>) -> bool {
+    let mut fixes = ids.into_iter().filter_map(named);
+    fixes.any(|fix| fix.needs_consent)
 }
 
 /// The headers that are compared with the C library, and get specifiers.
@@ -149,6 +136,7 @@ pub fn needs(survey: &Survey, covered: &[String]) -> Vec<Need> {
         let detected = (fix.detect)(survey);
         Some(Need {
             fix: fix.id,
+            finding: fix.finding,
             is_outdated,
             is_masked: fix.is_basic() && survey.state == State::Masked,
             is_basic: fix.is_basic() || is_outdated && detected.is_none(),
@@ -176,30 +164,4 @@ pub fn files() -> impl Iterator<Item = &'static str> {
         .flat_map(|fix| fix.files)
         .copied()
         .filter(move |name| seen.insert(*name))
-}
-
-/// Those of the fixes, then those for failures that no fix cures.
-pub fn rules() -> Vec<&'static Rule> {
-    FIXES
-        .into_iter()
-        .flat_map(|fix| fix.rules)
-        .chain(&[&outdated::OUTDATED_FIX])
-        .chain(diagnose::RULES)
-        .copied()
-        .collect()
-}
-
-/// Ready to read a log for all the rules.
-pub fn clues() -> io::Result<Clues> {
-    // Making it takes far longer than reading a short log.
-    static SEARCHER: LazyLock<io::Result<Searcher>> =
-        LazyLock::new(|| diagnose::searcher_for(&rules()));
-    Ok(Clues::new(SEARCHER.as_ref().map_err(io::Error::other)?))
-}
-
-pub fn explain(log: &str, machine: Machine) -> io::Result<Vec<Finding>> {
-    let mut clues = clues()?;
-    clues.read(log.as_bytes(), None)?;
-    clues.machine = machine;
-    Ok(diagnose::judge(&rules(), &clues))
 }

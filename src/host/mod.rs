@@ -1,6 +1,7 @@
 //! What is on the machine, as plain data. Nothing here writes outside a temporary folder.
 
 mod compiler;
+pub mod probes;
 mod process;
 mod system;
 mod toolkit;

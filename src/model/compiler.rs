@@ -156,7 +156,7 @@ impl LibcUsed {
 }
 
 /// A host compiler, measured against a toolkit's limit.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Compiler {
     pub chosen: HostCompiler,
     pub family: Family,

@@ -70,31 +70,30 @@ impl Distribution {
         Some(format!("{}{command} {package}", self.sudo()))
     }
 
-    /// The command for its own package of the whole toolkit, if it has one.
-    pub fn install_cuda(self) -> Option<String> {
-        self.install(match self.lineage {
-            Debian | Ubuntu => "nvidia-cuda-toolkit",
-            Arch => "cuda",
-            Gentoo => "dev-util/nvidia-cuda-toolkit",
-            _ => return None,
-        })
+    /// Its own package of the whole toolkit, if it has one.
+    pub fn cuda_package(self) -> Option<&'static str> {
+        match self.lineage {
+            Debian | Ubuntu => Some("nvidia-cuda-toolkit"),
+            Arch => Some("cuda"),
+            Gentoo => Some("dev-util/nvidia-cuda-toolkit"),
+            _ => None,
+        }
     }
 
-    /// The newest of `family` up to `limit` that it is known to package, and the command for that.
-    pub fn install_compiler(self, family: super::Family, limit: u32) -> Option<(u32, String)> {
+    /// The newest of `family` up to `limit` that it is known to package, and that package.
+    pub fn compiler_package(self, family: super::Family, limit: u32) -> Option<(u32, String)> {
         let majors = match (family, self.lineage, self.number) {
-            (super::Family::Gcc, ..) => return self.install_gcc(limit),
+            (super::Family::Gcc, ..) => return self.gcc_package(limit),
             (_, Debian, Some(..=12)) => &[13, 14, 15, 16, 19][..],
             (_, Debian, Some(13)) => &[17, 18, 19],
             (_, Ubuntu, Some(24)) => &[14, 15, 16, 17, 18, 19],
             _ => return None,
         };
         let major = *majors.iter().rfind(|major| **major <= limit)?;
-        Some((major, self.install(&format!("clang-{major}"))?))
+        Some((major, format!("clang-{major}")))
     }
 
-    /// The newest gcc up to `limit` that it is known to package, and the command for that.
-    pub fn install_gcc(self, limit: u32) -> Option<(u32, String)> {
+    fn gcc_package(self, limit: u32) -> Option<(u32, String)> {
         let majors = match (self.lineage, self.number) {
             (Ubuntu, Some(26..)) => 14..=14,
             (Ubuntu, Some(..=24)) => 9..=14,
@@ -108,11 +107,11 @@ impl Distribution {
             (Other, _) => return None,
         };
         let major = majors.rev().find(|major| *major <= limit)?;
-        Some((major, self.install_cxx(Some(major))?))
+        Some((major, self.cxx_package(Some(major))?))
     }
 
-    /// The command for the C++ compiler of that gcc, or else of the default one.
-    pub fn install_cxx(self, major: Option<u32>) -> Option<String> {
+    /// The package with the C++ compiler of that gcc, or else of the default one.
+    pub fn cxx_package(self, major: Option<u32>) -> Option<String> {
         let (default, numbered) = match self.lineage {
             Debian | Ubuntu => ("g++", "g++-N"),
             Fedora | Suse => ("gcc-c++", "gccN-c++"),
@@ -121,7 +120,7 @@ impl Distribution {
             Gentoo => ("sys-devel/gcc", "sys-devel/gcc:N"),
             Other => return None,
         };
-        self.install(&major.map_or(default.to_owned(), |major| {
+        Some(major.map_or(default.to_owned(), |major| {
             numbered.replace('N', &major.to_string())
         }))
     }
@@ -171,10 +170,11 @@ fn each_distribution_gets_a_package_that_it_has() {
         ),
         ("ID=nixos", 14, None),
     ] {
+        let system = Distribution::new(os_release, true);
+        let package = system.gcc_package(limit);
         assert_eq!(
-            Distribution::new(os_release, true)
-                .install_gcc(limit)
-                .map(|(_, command)| command)
+            package
+                .and_then(|(_, name)| system.install(&name))
                 .as_deref(),
             expected,
             "{os_release}"

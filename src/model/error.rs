@@ -22,6 +22,8 @@ pub enum ErrorKind {
     ReadOnly,
     /// No compiler that the toolkit supports is installed.
     NoCompiler,
+    /// nvcc fails with a compiler that the toolkit supports.
+    NoBuild,
     /// A file was edited after patching, which `revert --force` accepts.
     EditedSince,
     Other,

@@ -11,8 +11,6 @@ pub struct Machine {
     pub distribution: Distribution,
     /// The major version of plain `gcc`.
     pub gcc: Option<u32>,
-    /// Each `g++-N` that is installed, newest first.
-    pub compilers: Vec<(u32, PathBuf)>,
     /// `conda`, or the program that stands in for it.
     pub conda: Option<&'static str>,
     /// The first nvcc on PATH, if it is a link through which nvcc does not find its own toolkit.
@@ -21,6 +19,8 @@ pub struct Machine {
     pub pytorch_without_cuda: Option<PathBuf>,
     /// Each variable that adds to a compiler's include path, with its folders.
     pub include_variables: Vec<(&'static str, Vec<PathBuf>)>,
+    /// The log is of a build on this machine, with its first toolkit unless a command names another.
+    pub has_built: bool,
     /// The command that failed, quoted for a shell, if this program ran it.
     pub build: Option<String>,
     /// The CMake folder that such a build uses.
@@ -32,11 +32,8 @@ pub struct Install {
     pub toolkit: Toolkit,
     pub source: Source,
     pub has_nvcc: bool,
-    pub gcc_limit: Option<u32>,
-    /// Links to its root, such as `/usr/local/cuda`.
-    pub aliases: Vec<PathBuf>,
-    /// What lies directly in its folders of headers and of libraries. Stubs come last.
-    pub files: Vec<PathBuf>,
+    /// It is on this machine. Of another's, only the path in the log is known.
+    pub is_here: bool,
 }
 
 /// Where a toolkit came from, which decides how more of it is installed.
@@ -79,28 +76,5 @@ impl Source {
             }
             _ => Self::Unknown,
         }
-    }
-}
-
-impl Install {
-    pub fn is_at(&self, root: &Path) -> bool {
-        self.toolkit.prefix() == root || self.aliases.iter().any(|alias| alias == root)
-    }
-
-    pub fn folder_of(&self, name: &str) -> Option<&Path> {
-        self.files
-            .iter()
-            .find(|file| file.ends_with(name))?
-            .parent()
-    }
-
-    /// The file such as `libcudart.so.13` for `cudart`.
-    pub fn numbered_library(&self, name: &str) -> Option<&Path> {
-        let start = format!("lib{name}.so.");
-        let is_it = |file: &&Path| {
-            let name = file.file_name().unwrap_or_default();
-            name.as_encoded_bytes().starts_with(start.as_bytes())
-        };
-        self.files.iter().map(PathBuf::as_path).find(is_it)
     }
 }

@@ -2,6 +2,8 @@
 
 mod clash;
 mod compiler;
+mod component;
+mod cure;
 mod distribution;
 mod error;
 mod finding;
@@ -15,6 +17,8 @@ mod toolkit;
 
 pub use clash::*;
 pub use compiler::*;
+pub use component::*;
+pub use cure::*;
 pub use distribution::*;
 pub use error::*;
 pub use finding::*;

@@ -78,7 +78,6 @@ pub struct Proof {
     pub input: Input,
     pub passed: bool,
     pub output: String,
-    pub findings: Vec<Finding>,
 }
 
 /// What became of a plan.
@@ -141,6 +140,10 @@ pub enum Outcome {
 pub struct Verdict {
     pub outcome: Outcome,
     pub next: Vec<Advice>,
+    /// What the output of a failed proof shows.
+    pub findings: Vec<Finding>,
+    /// Those of them that the report has not told already. With `None`, nvcc's own output says more.
+    pub news: Option<Vec<Finding>>,
 }
 
 impl Effect {

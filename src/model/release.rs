@@ -3,7 +3,8 @@
 use std::fmt;
 
 /// Such as 12.8. One that was given as 12 counts as 12.0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+#[serde(try_from = "String")]
 pub struct Release {
     pub major: u32,
     pub minor: u32,
@@ -29,13 +30,17 @@ impl Release {
         Self::new(number / 1000, number % 1000 / 10)
     }
 
-    pub const fn next_minor(self) -> Self {
-        Self::new(self.major, self.minor.saturating_add(1))
-    }
-
     /// `1208` for 12.8, as the preprocessor can compare it.
     pub const fn number(self) -> u32 {
         self.major.saturating_mul(100).saturating_add(self.minor)
+    }
+}
+
+impl TryFrom<String> for Release {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        Self::parse(&text).ok_or(text)
     }
 }
 

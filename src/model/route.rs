@@ -81,7 +81,7 @@ pub struct Terms {
 }
 
 /// A kind of build that still fails although plain nvcc works.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Unreached {
     /// Those that name one of these, which are all the same compiler.
     Naming(Vec<Compiler>),
@@ -92,7 +92,7 @@ pub enum Unreached {
 }
 
 /// Two releases of gcc in one build.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Pair {
     pub for_cuda: Compiler,
     pub for_others: Compiler,

@@ -63,6 +63,9 @@ pub struct Layout {
 pub struct Need {
     pub fix: &'static str,
     pub reason: String,
+    /// The id of the finding that its absence gives, if any.
+    #[serde(skip)]
+    pub finding: Option<&'static str>,
     /// g++ builds without it.
     #[serde(skip)]
     pub is_masked: bool,
@@ -116,10 +119,6 @@ impl Survey {
     /// The one header that every toolkit has. Its stamp names each fix, and all that was added.
     pub fn manifest(&self) -> &Header {
         &self.files[0]
-    }
-
-    pub fn needs(&self, fix: &str) -> bool {
-        self.needs.iter().any(|need| need.fix == fix)
     }
 
     pub fn functions(&self) -> Vec<&str> {

@@ -3,7 +3,7 @@
 use super::prove::{PrivateTwin, private_twin};
 use super::trials::{Results, Trial, foreseen};
 use super::{Approved, Destination, Goal, Job, Pipeline, Stop, refused};
-use crate::fixes::{self, advice, route};
+use crate::fixes::{self, obstacle, route};
 use crate::model::{
     Compiler, Error, ErrorKind, Input, Outcome, Plan, Proof, Result, Route, Survey,
 };
@@ -130,20 +130,15 @@ impl Pipeline<'_> {
 fn failure(survey: &Survey, proof: Option<&Proof>, job: Job, effect: &str) -> Error {
     let (nvcc, facts) = (survey.toolkit.nvcc(), &survey.compilers);
     let Some((compiler, excess)) =
-        advice::refused(facts).and_then(|compiler| Some((compiler.clone(), compiler.excess()?)))
+        obstacle::refused(facts).and_then(|compiler| Some((compiler.clone(), compiler.excess()?)))
     else {
         let cause = format!("no fix makes this nvcc build; {effect}");
-        let mut error = Error::in_file(
-            &nvcc,
-            cause,
-            "mend what nvcc reports above, then run the command again",
-        );
-        error.help.extend(advice::untried(facts, job.terms()));
-        return error;
+        let help = "mend what nvcc reports above, then run the command again";
+        return Error::in_file(&nvcc, cause, help).with_kind(ErrorKind::NoBuild);
     };
     let reason = match proof {
         Some(proof) if proof.input == Input::Types => "its standard library disagrees with the older compiler's, so one program cannot use both".to_owned(),
-        _ => advice::reason(facts, job.terms(), &compiler),
+        _ => obstacle::reason(facts, job.terms(), &compiler),
     };
     Error {
         kind: ErrorKind::NoCompiler,

@@ -4,11 +4,11 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::{Goal, Job, Pipeline};
-use crate::fixes::{self, route};
+use crate::fixes::route;
 use crate::host::{Probe, Request, environment, libstdcxx};
 use crate::model::{
-    Compiler, CompilerFacts, Error, Family, HostCompiler, Input, Machine, Proof, Result, Route,
-    Toolkit, Unreached,
+    Compiler, CompilerFacts, Error, Family, HostCompiler, Input, Proof, Result, Route, Toolkit,
+    Unreached,
 };
 
 pub struct Trial<'a> {
@@ -200,7 +200,6 @@ impl Pipeline<'_> {
                     input: Input::Types,
                     passed: lines.is_empty(),
                     output: lines.join("\n"),
-                    findings: Vec::new(),
                 })
             }
         };
@@ -237,35 +236,24 @@ impl Pipeline<'_> {
             }
             Ok::<_, Error>(proofs)
         })?;
-        Ok(self.summed_up(
-            toolkit,
-            trials,
-            proofs.into_values().collect::<Result<_>>()?,
-        ))
+        let proofs = proofs.into_values().collect::<Result<_>>()?;
+        Ok(summed_up(trials, proofs))
     }
+}
 
-    fn summed_up(&self, toolkit: &Toolkit, trials: Vec<Trial>, proofs: Vec<Proof>) -> Results {
-        let mut results = Results {
-            proof: proofs[0].clone(),
-            warnings: Vec::new(),
-            unreached: Vec::new(),
-        };
-        for (trial, mut proof) in trials
-            .into_iter()
-            .zip(proofs)
-            .filter(|(_, proof)| !proof.passed)
-            .rev()
-        {
-            match trial.role {
-                Role::Required => {
-                    let machine = Machine::survey(&self.root, std::slice::from_ref(toolkit));
-                    proof.findings = fixes::explain(&proof.output, machine).unwrap_or_default();
-                    results.proof = proof;
-                }
-                Role::Optional(warning) => results.warnings.push(warning.to_owned()),
-                Role::Reach(compilers) => results.unreached.insert(0, Unreached::Naming(compilers)),
-            }
+fn summed_up(trials: Vec<Trial>, proofs: Vec<Proof>) -> Results {
+    let mut results = Results {
+        proof: proofs[0].clone(),
+        warnings: Vec::new(),
+        unreached: Vec::new(),
+    };
+    let tried = trials.into_iter().zip(proofs);
+    for (trial, proof) in tried.filter(|(_, proof)| !proof.passed).rev() {
+        match trial.role {
+            Role::Required => results.proof = proof,
+            Role::Optional(warning) => results.warnings.push(warning.to_owned()),
+            Role::Reach(compilers) => results.unreached.insert(0, Unreached::Naming(compilers)),
         }
-        results
     }
+    results
 }

@@ -1,8 +1,7 @@
 //! The text of one finding.
 
-use super::page::{Page, STRONG};
-use crate::diagnose::remedies::DOCTOR;
-use crate::model::{Advice, Evidence, Finding};
+use super::page::{NOTE, Page, STRONG};
+use crate::model::{Finding, Unexplained};
 use crate::text::counted;
 
 const SHOWN_EVIDENCE: usize = 4;
@@ -45,22 +44,39 @@ pub fn describe(page: &mut Page, finding: &Finding) {
             "likely cause"
         },
         &finding.cause,
-    )
-    .fixes(&finding.fixes);
+    );
+    if finding.fixes.first().is_some_and(|fix| fix.is_repeat) {
+        page.labelled(
+            NOTE,
+            "help",
+            "the command for an earlier finding cures this too",
+        );
+    }
+    page.fixes(&Vec::from_iter(
+        finding.fixes.iter().filter(|fix| !fix.is_repeat).cloned(),
+    ));
 }
 
-pub fn nothing_recognised<'a>(page: &'a mut Page, first_error: Option<&Evidence>) -> &'a Page {
-    match first_error {
-        Some(error) => page
-            .line("recognised no known CUDA failure in this log. Its first error is:")
-            .gutter(
-                &format!("{:>2} |", error.line.unwrap_or_default()),
-                &error.text,
-            ),
+pub fn unexplained<'a>(page: &'a mut Page, unexplained: &Unexplained, is_all: bool) -> &'a Page {
+    match &unexplained.first_error {
+        Some(error) => {
+            let line = error.line.unwrap_or_default();
+            page.line(match is_all {
+                true => "recognised no known CUDA failure in this log. Its first error is:",
+                false => "the log's first error is not one that cuda-hdrfix knows:",
+            })
+            .gutter(&format!("{line:>2} |"), &error.text)
+        }
         None => page.line(
             "recognised no known CUDA failure in this log, and no line that looks like an error. Errors go to \
              standard error, so capture them with `2>&1`.",
         ),
+    };
+    if let Some(is_ready) = unexplained.is_ready {
+        page.line(match is_ready {
+            true => "the set-up passed its trials: nvcc compiles and links a test program here.",
+            false => "the set-up did not pass its trials, though nothing shows that this error comes from that.",
+        });
     }
-    .fixes(&[Advice::run("test the set-up itself", DOCTOR)])
+    page.fixes(&unexplained.next)
 }

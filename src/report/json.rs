@@ -21,10 +21,10 @@ forms! {
         pub schema: u32,
         #[serde(skip_serializing_if = "Option::is_none")]
         pub findings: Option<Vec<Finding>>,
-        /// From explain, if it has no finding.
+        /// From explain, if no finding explains it.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub first_error: Option<Evidence>,
-        /// From doctor: nvcc built a test program, and nothing was found wrong.
+        /// From doctor, and from explain where it tried the set-up: nvcc built a test program, and nothing was found wrong.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub ready: Option<bool>,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -162,7 +162,13 @@ fn mismatch(mismatch: &model::Mismatch) -> Mismatch {
     }
 }
 
-pub fn toolkit(model::Verdict { outcome, next }: &model::Verdict) -> Toolkit {
+pub fn toolkit(verdict: &model::Verdict) -> Toolkit {
+    let model::Verdict {
+        outcome,
+        next,
+        findings,
+        ..
+    } = verdict;
     let survey = outcome.survey();
     let libc = |libc: &model::LibcUsed| Libc {
         header: path(&libc.place.math_header),
@@ -199,7 +205,7 @@ pub fn toolkit(model::Verdict { outcome, next }: &model::Verdict) -> Toolkit {
             .map(|patch| String::from_utf8_lossy(patch).into()),
         verification: outcome.proof().map(|proof| Verification {
             rolled_back: matches!(outcome, model::Outcome::Refused(..)),
-            ..verification(proof)
+            ..verification(proof, findings)
         }),
         warnings: outcome.warnings().to_vec(),
         error: outcome.error().map(error),
@@ -214,13 +220,13 @@ fn unreached(kind: &model::Unreached) -> Unreached {
     }
 }
 
-fn verification(proof: &model::Proof) -> Verification {
+fn verification(proof: &model::Proof, findings: &[model::Finding]) -> Verification {
     Verification {
         nvcc: path(&proof.nvcc),
         passed: proof.passed,
         rolled_back: false,
         output: proof.output.clone(),
-        findings: list(&proof.findings, finding),
+        findings: list(findings, finding),
     }
 }
 
@@ -248,7 +254,8 @@ pub fn finding(finding: &model::Finding) -> Finding {
     }
 }
 
-pub fn setup(setup: &model::Setup) -> Setup {
+/// `of_proof` are the findings in the output of its test build.
+pub fn setup(setup: &model::Setup, of_proof: &[model::Finding]) -> Setup {
     Setup {
         nvcc: list(&setup.nvccs, |nvcc| Nvcc {
             path: path(&nvcc.path),
@@ -278,7 +285,10 @@ pub fn setup(setup: &model::Setup) -> Setup {
             path: path(&pytorch.path),
             cuda_version: release(pytorch.release),
         }),
-        verification: setup.proof.as_ref().map(verification),
+        verification: setup
+            .proof
+            .as_ref()
+            .map(|proof| verification(proof, of_proof)),
         unreached: list(&setup.unreached, unreached),
         mpif90: setup.mpi_fortran.clone().map(|(wrapper, compiler)| Mpi {
             path: path(&wrapper),

@@ -15,7 +15,7 @@ use anstream::{AutoStream, ColorChoice};
 
 use crate::cli::{Options, Shell};
 use crate::host::environment::Variables;
-use crate::model::{Advice, Effect, Error, Evidence, Finding, Setup, Status, Verdict};
+use crate::model::{Advice, Effect, Error, Finding, Setup, Status, Unexplained, Verdict};
 use page::Page;
 
 pub struct Reporter {
@@ -137,18 +137,23 @@ impl Reporter {
         self.result(&page);
     }
 
-    pub fn nothing_recognised(&self, first_error: Option<&Evidence>) {
-        self.amend(|document| document.first_error = first_error.map(json::evidence));
+    /// `is_all` if the log has no finding at all.
+    pub fn unexplained(&self, unexplained: &Unexplained, is_all: bool) {
+        self.amend(|document| {
+            document.first_error = unexplained.first_error.as_ref().map(json::evidence);
+            document.ready = unexplained.is_ready;
+        });
         if !self.quiet {
-            self.result(findings::nothing_recognised(
+            self.result(findings::unexplained(
                 &mut self.new_paragraph(),
-                first_error,
+                unexplained,
+                is_all,
             ));
         }
     }
 
     /// `doctor`'s last line. `next` is the first step to take, if anything is wrong.
-    pub fn conclusion(&self, setup: &Setup, cures: &[Advice], next: Option<Advice>) {
+    pub fn conclusion(&self, setup: &Setup, cures: &[Advice], next: Option<String>) {
         let is_ready = next.is_none() && setup.proof.is_some();
         self.amend(|document| document.ready = Some(is_ready));
         if !self.quiet || next.is_some() {
@@ -169,8 +174,8 @@ impl Reporter {
         page
     }
 
-    pub fn setup(&self, setup: &Setup, checked: &[Verdict]) {
-        self.amend(|document| document.setup = Some(json::setup(setup)));
+    pub fn setup(&self, setup: &Setup, checked: &[Verdict], of_proof: &[Finding]) {
+        self.amend(|document| document.setup = Some(json::setup(setup, of_proof)));
         checked.iter().for_each(|verdict| self.record(verdict));
         if !self.quiet {
             self.has_reported.set(true);

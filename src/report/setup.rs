@@ -110,10 +110,10 @@ pub fn conclude<'a>(
     page: &'a mut Page,
     setup: &Setup,
     cures: &[Advice],
-    next: Option<Advice>,
+    next: Option<String>,
 ) -> &'a Page {
     match (next, &setup.proof) {
-        (Some(next), _) => page.labelled(NOTE, "next", &next.command.unwrap_or(next.advice)),
+        (Some(next), _) => page.labelled(NOTE, "next", &next),
         (None, Some(proof)) => {
             super::toolkit::unreached(page, &setup.unreached);
             let reach = if setup.unreached.is_empty() { "" } else { ", but not for the builds named above" };

@@ -4,7 +4,7 @@ use anstyle::Style;
 
 use super::findings;
 use super::page::{BAD, GOOD, NOTE, Page, STRONG, WARNING};
-use crate::fixes::{self, FIXES};
+use crate::fixes;
 use crate::model::{
     Advice, Comparison, Effect, Input, Mismatch, Outcome, State, Survey, Unreached, Verdict,
 };
@@ -13,7 +13,8 @@ use crate::text::counted;
 /// Of nvcc's output, when no rule explains it.
 const QUOTED_LINES: usize = 20;
 
-pub fn describe(page: &mut Page, Verdict { outcome, next }: &Verdict, verbose: bool) {
+pub fn describe(page: &mut Page, verdict: &Verdict, verbose: bool) {
+    let Verdict { outcome, next, .. } = verdict;
     page.spans(&[(STRONG, &outcome.toolkit().label())]);
     if let Some(survey) = outcome.survey().filter(|survey| !survey.libcs.is_empty()) {
         let others = survey.libcs[1..].iter().map(|libc| {
@@ -41,7 +42,7 @@ pub fn describe(page: &mut Page, Verdict { outcome, next }: &Verdict, verbose: b
         }
     }
     if outcome.error().is_none() {
-        proof(page, outcome);
+        proof(page, verdict);
         unreached(page, outcome.unreached());
         if let Some(text) = obstacles(outcome) {
             page.labelled(WARNING, "warning", &text);
@@ -169,13 +170,14 @@ fn fix_ids(outcome: &Outcome) -> String {
 }
 
 /// Warnings and the error, if any.
-pub fn trouble(Verdict { outcome, next }: &Verdict) -> Page {
+pub fn trouble(verdict: &Verdict) -> Page {
+    let Verdict { outcome, next, .. } = verdict;
     let mut page = Page::default();
     for warning in outcome.warnings() {
         page.labelled(WARNING, "warning", warning);
     }
     if let Some(error) = outcome.error() {
-        proof(&mut page, outcome);
+        proof(&mut page, verdict);
         page.error(error).fixes(next);
     }
     page
@@ -349,7 +351,7 @@ fn meaning(state: State, functions: &[&str]) -> (Style, String) {
     (style, text.to_owned())
 }
 
-fn proof(page: &mut Page, outcome: &Outcome) {
+fn proof(page: &mut Page, Verdict { outcome, news, .. }: &Verdict) {
     let Some(proof) = outcome.proof() else { return };
     let (success, failure) = match proof.input {
         Input::Types => (
@@ -370,33 +372,12 @@ fn proof(page: &mut Page, outcome: &Outcome) {
         return;
     }
     page.labelled(BAD, "not verified", failure);
-    // A finding's advice would be the very command that has just failed.
-    if proof.findings.is_empty()
-        || matches!(outcome, Outcome::Refused(..))
-            && proof
-                .findings
-                .iter()
-                .any(|finding| finding.is_curable() || finding.id == fixes::advice::RULE.id)
-    {
+    let Some(news) = news else {
         let lines = proof.output.lines().filter(|line| !line.trim().is_empty());
         for line in lines.take(QUOTED_LINES) {
             page.gutter("   |", &line.replace('\t', " "));
         }
         return;
-    }
-    // What `check` has just reported needs no second telling from nvcc's output.
-    let reported = FIXES
-        .iter()
-        .filter(|fix| matches!(outcome, Outcome::Checked(survey, _) if survey.needs(fix.id)));
-    let told: Vec<&str> = reported
-        .flat_map(|fix| fix.rules)
-        .map(|rule| rule.id)
-        .collect();
-    for finding in proof
-        .findings
-        .iter()
-        .filter(|finding| !told.contains(&finding.id))
-    {
-        findings::describe(page, finding);
-    }
+    };
+    news.iter().for_each(|it| findings::describe(page, it));
 }

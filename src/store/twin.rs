@@ -9,7 +9,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::mirror::{self, ENTRY_HEADER, NvccRelease};
 use super::{Lock, overlay, tree, write_error};
-use crate::fixes::{choice_flag, consent_for};
+use crate::fixes::{choice_flag, needs_consent};
 use crate::host::nvcc_flags::{APPENDED, VARIABLE};
 use crate::host::origin::{ORIGIN, Origin, inner_overlay};
 use crate::model::{Entry, Error, Plan, Result, Survey, Toolkit, Tree};
@@ -119,14 +119,13 @@ fn remove(folder: &Path, name: &Path) {
 
 fn describe(folder: &Path, survey: &Survey, plan: &Plan, release: NvccRelease) -> Result<Tree> {
     let toolkit = &survey.toolkit;
+    let fixes = mirror::origin(toolkit, plan, Vec::new())?.fixes;
+    let consent = match needs_consent(fixes.iter().map(String::as_str)) {
+        true => " --allow-unsupported-compiler",
+        false => "",
+    };
     let complaint = format!(
-        "this twin was made from CUDA RELEASE, which has been upgraded since. Run: cuda-hdrfix fix{} --cuda {} --into {}",
-        consent_for(
-            mirror::origin(toolkit, plan, Vec::new())?
-                .fixes
-                .iter()
-                .map(String::as_str)
-        ),
+        "this twin was made from CUDA RELEASE, which has been upgraded since. Run: cuda-hdrfix fix{consent} --cuda {} --into {}",
         quote(toolkit.prefix()),
         quote(folder),
     );

@@ -196,7 +196,7 @@ fn no_nvcc_on_path_is_a_finding() {
     let next = last_line(&mut doctor(&system, &[]), 1);
     assert!(
         next.starts_with(&format!(
-            "next: export PATH={}/bin:",
+            "next: export CUDA_HOME={0} PATH={0}/bin:",
             system.path(CUDA).display()
         )),
         "{next}"
@@ -236,7 +236,7 @@ fn pytorchs_cuda_is_compared_with_nvccs() {
         let ran = doctor(&system, &["venv", CUDA, "old"]).exits(code);
         assert_eq!(
             ran.stdout
-                .contains(&format!("CUDA_HOME={}\n", system.path("old").display())),
+                .contains(&format!("CUDA_HOME={} ", system.path("old").display())),
             line.contains("11.8"),
             "{ran:?}"
         );

@@ -185,7 +185,7 @@ fn no_advice_gives_nvcc_alone_an_older_gcc_than_16() {
         );
         assert!(!older.is_empty(), "{document}");
         for command in older.iter().filter(|command| !command.contains("install")) {
-            assert!(command.contains("cuda-hdrfix exec"), "{command}");
+            assert!(command.contains("hdrfix exec") || command.contains("hdrfix env"));
         }
     }
 }

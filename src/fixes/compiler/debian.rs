@@ -16,7 +16,7 @@ pub const FIX: Fix = Fix {
     is_portable: true,
     detect,
     remedy,
-    rules: &[],
+    finding: None,
 };
 
 fn detect(survey: &Survey) -> Option<String> {

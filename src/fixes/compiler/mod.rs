@@ -1,16 +1,13 @@
 //! The ways to a host compiler that nvcc works with: another default, or the bridge.
 
-pub mod advice;
 pub mod bridge;
 pub mod debian;
 pub mod default;
 pub mod front_end;
-pub mod header_rule;
-mod look_alikes;
+pub mod obstacle;
 pub mod route;
 #[cfg(test)]
 mod route_tests;
-pub mod rule;
 pub mod whole_build;
 
 use crate::fixes::Fix;

@@ -29,7 +29,7 @@ pub struct Probe<'a> {
 }
 
 impl Probe<'_> {
-    /// With the nvcc in `twin`, if there is one. The proof has no findings yet.
+    /// With the nvcc in `twin`, if there is one.
     pub fn run(&self, root: &Root, twin: Option<&Path>) -> Result<Proof> {
         let nvcc = self.nvcc.clone();
         if which::which(&nvcc).is_err() {
@@ -73,7 +73,6 @@ impl Probe<'_> {
             input: self.input,
             passed: output.succeeded,
             output: text,
-            findings: Vec::new(),
         })
     }
 

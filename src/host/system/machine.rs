@@ -1,28 +1,11 @@
 //! Gathers what advice needs to know. It runs no program.
 
-use std::path::{Path, PathBuf};
-
 use crate::analysis::Files;
-use crate::host::toolkit::limit::newest_accepted;
-use crate::host::{INCLUDE_VARIABLES, Root, folder_lists, installed, nvcc, python, version};
-use crate::model::{Distribution, Family, Install, Machine, Source, Toolkit};
-
-/// From the folder that holds a toolkit's `include`.
-const CONTENTS: [&str; 6] = [
-    "include/*",
-    "include/cccl/*",
-    "lib64/lib*",
-    "lib/lib*",
-    "lib/x86_64-linux-gnu/libcu*",
-    "lib/aarch64-linux-gnu/libcu*",
-];
-/// Before CUDA 13, each wheel has a folder of its own.
-const OTHER_WHEELS: [&str; 2] = ["nvidia/*/include/*", "nvidia/*/lib/lib*"];
-const STUBS: [&str; 3] = [
-    "lib64/stubs/*",
-    "lib/stubs/*",
-    "lib/x86_64-linux-gnu/stubs/*",
-];
+use crate::host::discover::TOOLKIT_VARIABLES;
+use crate::host::{
+    INCLUDE_VARIABLES, Root, folder_lists, installed, nvcc, python, variable, version,
+};
+use crate::model::{Distribution, Install, Machine, Source, Toolkit};
 
 impl Machine {
     pub fn survey(root: &Root, toolkits: &[Toolkit]) -> Self {
@@ -36,7 +19,6 @@ impl Machine {
                 .collect(),
             distribution: distribution(root),
             gcc: installed::gcc_version(root, &gcc),
-            compilers: installed::all(root, Family::Gcc).collect(),
             conda: ["conda", "mamba", "micromamba"]
                 .into_iter()
                 .find(|name| on_path(name).is_some()),
@@ -46,8 +28,7 @@ impl Machine {
                 true => folder_lists(&INCLUDE_VARIABLES),
                 false => Vec::new(),
             },
-            build: None,
-            cmake_folder: None,
+            ..Self::default()
         }
     }
 }
@@ -56,44 +37,35 @@ pub fn distribution(root: &Root) -> Distribution {
     let release = ["etc/os-release", "usr/lib/os-release"]
         .into_iter()
         .find_map(|file| version::start_of(root, &root.join(file)));
-    Distribution::new(
-        &release.unwrap_or_default(),
-        rustix::process::geteuid().is_root(),
-    )
+    Distribution::new(&release.unwrap_or_default(), user() == 0)
 }
 
-fn install(root: &Root, toolkit: &Toolkit) -> Install {
-    let target = toolkit.include_dir.parent();
-    let below = |folder: Option<&Path>, patterns: &[&str]| -> Vec<PathBuf> {
-        let each = folder.into_iter().flat_map(|folder| {
-            patterns
-                .iter()
-                .map(move |pattern| root.matching(folder, pattern))
-        });
-        each.flatten().collect()
-    };
-    let files = [
-        below(target, &CONTENTS),
-        below(toolkit.site_packages(), &OTHER_WHEELS),
-        below(target, &STUBS),
-    ]
-    .concat();
+/// Those that name a toolkit to a builder, and must change with it. CMake takes an nvcc beside the C++
+/// compiler before that on PATH, unless `CUDACXX` is set.
+pub fn toolkit_variables(root: &Root) -> Vec<&'static str> {
+    let has_rival = which::which("c++").is_ok_and(|cxx| cxx.with_file_name("nvcc").exists());
+    let is_due = |name: &&str| variable(name).is_some() || *name == "CUDACXX" && has_rival;
+    let names = TOOLKIT_VARIABLES.into_iter().chain(["CUDACXX"]);
+    names.filter(|name| root.is_live && is_due(name)).collect()
+}
+
+/// The id of the user who will type the advice. Under sudo, that is not root.
+pub fn user() -> u32 {
+    let own = rustix::process::geteuid().as_raw();
+    let before_sudo = || variable("SUDO_UID")?.to_str()?.parse().ok();
+    before_sudo().filter(|_| own == 0).unwrap_or(own)
+}
+
+pub fn install(root: &Root, toolkit: &Toolkit) -> Install {
     let source = match Source::of(toolkit.prefix()) {
+        _ if toolkit.site_packages().is_some() => Source::Pip,
         Source::Unknown if root.exists(&toolkit.prefix().join("conda-meta")) => Source::Conda,
-        Source::Unknown if toolkit.site_packages().is_some() => Source::Pip,
         source => source,
     };
-    let mut aliases = root.matching(&root.join("usr/local"), "cuda*");
-    aliases.retain(|alias| {
-        root.resolve(alias)
-            .is_ok_and(|real| real == toolkit.prefix())
-    });
     Install {
-        aliases,
-        gcc_limit: newest_accepted(root, toolkit, Family::Gcc).map(|(limit, _)| limit),
         has_nvcc: root.resolve(&toolkit.nvcc()).is_ok() && toolkit.foreign_target().is_none(),
         toolkit: toolkit.clone(),
+        is_here: true,
         source,
-        files,
     }
 }

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use crate::host::discover::{self, TOOLKIT_VARIABLES};
 use crate::host::toolkit::distinct;
-use crate::host::{Root, folder_lists, nvcc, process, python, trust, variable, version};
+use crate::host::{Root, folder_lists, nvcc, probes, process, python, trust, variable};
 use crate::model::{
-    Compiler, Found, HostCompiler, Machine, Nvcc, Part, Release, Runtime, Setup, Toolkit, Variable,
+    Compiler, Found, HostCompiler, Machine, Nvcc, Release, Runtime, Setup, Toolkit, Variable,
 };
 
 impl Setup {
@@ -42,7 +42,7 @@ impl Setup {
         Self {
             parts: toolkits
                 .first()
-                .map(|toolkit| parts(root, toolkit))
+                .map(|toolkit| probes::parts(root, toolkit))
                 .unwrap_or_default(),
             runtimes: library_paths
                 .iter()
@@ -80,19 +80,11 @@ fn describe_nvcc(root: &Root, path: PathBuf, found: &[Toolkit]) -> Nvcc {
                 .iter()
                 .all(|toolkit| trust::objection(root, toolkit).is_none());
     Nvcc {
-        release: may_run.then(|| release_of(&path)).flatten(),
+        release: may_run.then(|| probes::release_of(&path)).flatten(),
         real_path,
         toolkit,
         path,
     }
-}
-
-fn release_of(program: &Path) -> Option<Release> {
-    Release::parse(
-        process::ask(program, &["--version"])?
-            .split_once(", release ")?
-            .1,
-    )
 }
 
 fn variables(root: &Root) -> Vec<Variable> {
@@ -113,52 +105,6 @@ fn variables(root: &Root) -> Vec<Variable> {
         .chain(TOOLKIT_VARIABLES)
         .filter_map(describe)
         .collect()
-}
-
-fn parts(root: &Root, toolkit: &Toolkit) -> Vec<Part> {
-    let real_nvcc = nvcc::real_place(root, &toolkit.nvcc());
-    let may_run = trust::objection(root, toolkit).is_none();
-    let Some(release) = may_run.then(|| release_of(&toolkit.nvcc())).flatten() else {
-        return Vec::new();
-    };
-    // nvcc looks for its tools beside itself first, then on PATH.
-    let tool = |name| {
-        let beside = [toolkit.nvcc(), real_nvcc.clone()].map(|nvcc| nvcc.with_file_name(name));
-        let path = beside
-            .into_iter()
-            .find(|path| path.exists())
-            .or_else(|| which::which(name).ok().filter(|path| trust::may_run(path)))?;
-        Some(Part {
-            name,
-            release: release_of(&path)?,
-            path,
-        })
-    };
-    let wheel = |name, wheel, path| {
-        Some(Part {
-            name,
-            path,
-            release: version::of_wheel(root, toolkit, wheel)?,
-        })
-    };
-    let parts = [
-        Some(Part {
-            name: "nvcc",
-            path: toolkit.nvcc(),
-            release,
-        }),
-        tool("ptxas"),
-        tool("nvlink"),
-        tool("fatbinary"),
-        toolkit.release.map(|release| Part {
-            name: "headers",
-            path: toolkit.include_dir.clone(),
-            release,
-        }),
-        wheel("crt headers", "nvidia_cuda_crt-", toolkit.crt.clone()),
-        wheel("nvvm", "nvidia_nvvm-", toolkit.prefix().join("nvvm")),
-    ];
-    parts.into_iter().flatten().collect()
 }
 
 fn runtimes(root: &Root, name: &'static str, folders: &[PathBuf]) -> Vec<Runtime> {

@@ -27,12 +27,7 @@ pub const FIX: Fix = Fix {
             .map(|(reason, _)| reason)
     },
     remedy,
-    rules: &[
-        &super::look_alikes::HOST_IN_LATER_DIALECT,
-        &super::look_alikes::TWO_C_LIBRARIES,
-        &super::look_alikes::LIBRARY_OF_OTHER_GCC,
-        &super::header_rule::UNPARSED_HEADERS,
-    ],
+    finding: Some("unsupported-host-compiler"),
 };
 
 /// A supported gcc that a fix chooses needs this rule too.

@@ -33,7 +33,7 @@ pub const FIX: Fix = Fix {
             .map(|(reason, _)| reason)
     },
     remedy,
-    rules: &[&super::rule::UNSUPPORTED_HOST_COMPILER],
+    finding: Some("unsupported-host-compiler"),
 };
 
 const C_DRIVER: &str = "gcc";
