@@ -3,6 +3,7 @@
 //! A test that writes always gives `--root` or `--cuda`, so this machine's own CUDA is safe.
 
 mod added_fixes;
+mod advice;
 mod analysis;
 mod bad_input;
 mod discovery;
@@ -14,6 +15,7 @@ mod layout;
 mod libc_choice;
 mod overlay;
 mod patch_files;
+mod probes;
 mod round_trip;
 mod snapshots;
 mod stand_ins;
