@@ -56,13 +56,14 @@ fn an_incomplete_edit_from_each_compiler() {
 #[test]
 fn a_library_from_a_newer_toolkit_in_each_of_nvlinks_wordings() {
     for (old, new, words) in [
-        ("12.8", "12.9", "is from CUDA 12.9, but nvcc in"),
+        ("12.8", "12.9", "is from CUDA 12.9, but nvcc is 12.8"),
         ("12.0", "13.0", "CUDA 13"),
         ("12.4", "13.0", "CUDA 13"),
         ("12.8", "13.0", "CUDA 13"),
     ] {
-        let bench = two_files();
-        let newer = cache("cuda").join(new);
+        // The advice may fix that toolkit, so it is a copy.
+        let (bench, copy) = (two_files(), Bench::new(new));
+        let newer = &copy.cuda;
         bench
             .shell(&format!("{} -arch=sm_75 -dc lib.cu use.cu", nvcc_of(new)))
             .exits(0);
@@ -84,8 +85,8 @@ fn a_library_from_a_newer_toolkit_in_each_of_nvlinks_wordings() {
 
 #[test]
 fn headers_or_ptx_from_another_toolkit() {
-    let bench = two_files();
-    let build = format!("nvcc -c k.cu -I{}/include", cache("cuda/13.0").display());
+    let (bench, other) = (two_files(), Bench::new("13.0"));
+    let build = format!("nvcc -c k.cu -I{}/include", other.cuda.display());
     let finding = explained(&bench, &build, "mixed-toolkits");
     bench
         .shell(&format!("{}; {build}", command(&finding, 0)))

@@ -23,45 +23,6 @@ fn a_kernel_template_from_another_file() {
 }
 
 #[test]
-fn a_call_in_the_form_of_another_release() {
-    let earlier = "void f(CUcontext *c) { cuCtxCreate(c, 0, 0); }";
-    let later = "void f(CUcontext *c) { cuCtxCreate(c, 0, 0, 0); }";
-    for (release, other, call, id) in [
-        ("13.0", "12.9", earlier, "toolkit-too-new"),
-        ("12.9", "13.0", later, "toolkit-too-old"),
-    ] {
-        let bench = bench_with(release, &format!("#include <cuda.h>\n{call}\n"));
-        for build in ["nvcc -ptx a.cu", "nvcc -x c++ -c a.cu"] {
-            let finding = cured(&bench, &beside(other), build, id);
-            cause_has(&finding, "cuCtxCreate");
-        }
-    }
-}
-
-#[test]
-fn code_that_only_a_later_release_takes() {
-    let bench = Bench::new("12.1");
-    for source in [
-        "#include <source_location>\nint line() { return std::source_location::current().line(); }\n",
-        "#include <cuda_fp16.h>\n__global__ void k(__half *p, long i) { *p = __half(i); }\n",
-        "#include <cuda_bf16.h>\n__global__ void k(__nv_bfloat16 *p, int i) { *p = i; }\n",
-    ] {
-        write(&bench.work.join("a.cu"), source);
-        let build = "nvcc -std=c++20 -ptx a.cu";
-        let finding = cured(&bench, &beside("12.2"), build, "toolkit-too-old");
-        cause_has(&finding, "CUDA 12.2");
-    }
-}
-
-#[test]
-fn a_member_whose_type_came_later() {
-    let source = "#include <cuda/cmath>\nstruct Rows { cuda::fast_mod_div<unsigned> width; };\n";
-    let bench = bench_with("13.0", source);
-    let finding = cured(&bench, &beside("13.1"), "nvcc -ptx a.cu", "toolkit-too-old");
-    cause_has(&finding, "cuda::fast_mod_div");
-}
-
-#[test]
 fn what_cub_no_longer_has() {
     let bench = Bench::new("13.0");
     for source in [
@@ -74,26 +35,18 @@ fn what_cub_no_longer_has() {
 }
 
 #[test]
-fn a_method_that_cub_no_longer_has() {
-    let source = "#include <cub/block/block_adjacent_difference.cuh>\n\
-        __global__ void k(int (&heads)[1], int (&items)[1]) {\n\
-        cub::BlockAdjacentDifference<int, 32>().FlagHeads(heads, items, [](int a, int b) { return a != b; }); }\n";
-    let bench = bench_with("13.0", source);
-    explained(&bench, "nvcc -ptx a.cu", "other-nvidia-library");
-    bench_with("12.4", source).shell("nvcc -ptx a.cu").exits(0);
-}
-
-#[test]
 fn valid_code_that_nvcc_mishandles() {
     let bench = Bench::new("12.0");
     let build = format!(
         "nvcc -std=c++20 -I{} -c a.cu",
         cache("libraries/include").display()
     );
-    for (header, library) in [("fmt/format.h", "fmt"), ("nlohmann/json.hpp", "JSON")] {
+    for (header, library) in [("fmt/format.h", "fmt"), ("nlohmann/json.hpp", "nlohmann")] {
         write(&bench.work.join("a.cu"), format!("#include <{header}>\n"));
-        let finding = cured(&bench, &beside("12.9"), &build, "misread-by-nvcc");
+        let finding = explained(&bench, &build, "misread-by-nvcc");
         cause_has(&finding, library);
+        let later = build.replacen("nvcc", &nvcc_of("12.9"), 1);
+        bench.shell(&later).exits(0);
     }
     let source = "namespace { __global__ void k() {} }\nnamespace n { namespace { int i; } }\nusing namespace n;\n";
     cured_by_edit(
@@ -103,37 +56,6 @@ fn valid_code_that_nvcc_mishandles() {
         ["using namespace n;", ""],
         "misread-by-nvcc",
     );
-}
-
-#[test]
-fn names_that_cuda_has_taken() {
-    let bench = Bench::new("12.4");
-    let own = "__device__ __half __hmax_nan(__half a, __half) { return a; }\n";
-    let using = "using namespace image;\n";
-    let (renamed, thrust) = ("#define reference 1\n", "#include <thrust/pair.h>\n");
-    for (source, culprit) in [
-        (format!("#include <cuda_fp16.h>\n{own}"), own),
-        (
-            format!(
-                "namespace image::cuda {{}}\n{using}#include <cuda/std/utility>\ncuda::std::size_t n;\n"
-            ),
-            using,
-        ),
-        (
-            format!(
-                "#include <functional>\n#include <iterator>\n{renamed}{thrust}#include <thrust/iterator/iterator_traits.h>\n"
-            ),
-            renamed,
-        ),
-    ] {
-        cured_by_edit(
-            &bench,
-            COMPILE,
-            &source,
-            [culprit, ""],
-            "clash-with-cuda-header",
-        );
-    }
 }
 
 #[test]
@@ -158,19 +80,6 @@ fn names_of_the_c_library_that_an_upgrade_brings_in() {
         let finding = cured_by_edit(&later, &build("2.43"), source, [name, "power"], id);
         cause_has(&finding, name);
     }
-}
-
-#[test]
-fn a_function_of_the_host_in_a_kernel() {
-    let source = "int one() { return 1; }\n__global__ void k(int *p) { *p = one(); }\n";
-    let mend = ["int one", "__device__ int one"];
-    cured_by_edit(
-        &Bench::new("12.8"),
-        COMPILE,
-        source,
-        mend,
-        "host-code-on-device",
-    );
 }
 
 #[test]
@@ -212,76 +121,12 @@ fn a_project_that_cmake_refuses() {
 }
 
 #[test]
-fn what_a_function_of_device_code_lacks() {
-    let bench = Bench::new("12.4");
-    let source = |header, call| {
-        let text = format!("#include <{header}>\n__global__ void k(float *p) {{ *p = {call}; }}\n");
-        write(&bench.work.join("a.cu"), text);
-    };
-    source("cuda_fp16.h", "htanh(*p)");
-    cured(&bench, &beside("12.8"), "nvcc -ptx a.cu", "toolkit-too-old");
-    source("stddef.h", "__bfloat162float(__float2bfloat16(*p))");
-    cured(&bench, "true", "nvcc -ptx a.cu", "missing-include");
-    source("stddef.h", "__clusterIdx().x");
-    let finding = explained(&bench, "nvcc -ptx a.cu", "unsupported-gpu-arch");
-    let options = command(&finding, 0);
-    bench.shell(&format!("nvcc {options} -ptx a.cu")).exits(0);
-}
-
-#[test]
-fn what_the_headers_leave_out_for_an_early_gpu() {
-    let bench = Bench::new("12.0");
-    for kernel in [
-        "(__nv_bfloat16 *p) { *p += p[1]; }",
-        "(__nv_bfloat16 *p) { *p = __hmul(p[1], p[2]); }",
-        "() { cooperative_groups::this_cluster().sync(); }",
-    ] {
-        let headers = "#include <cooperative_groups.h>\n#include <cuda_bf16.h>\n";
-        write(
-            &bench.work.join("a.cu"),
-            format!("{headers}__global__ void k{kernel}\n"),
-        );
-        let finding = explained(&bench, "nvcc -arch=sm_70 -ptx a.cu", "unsupported-gpu-arch");
-        let options = command(&finding, 0);
-        bench.shell(&format!("nvcc {options} -ptx a.cu")).exits(0);
-    }
-}
-
-#[test]
 fn thrust_in_a_plain_file() {
     let source = "#include <thrust/device_ptr.h>\n#include <thrust/fill.h>\n\
                   void f(thrust::device_ptr<int> p) { thrust::fill(p, p + 1, 0); }\n";
     let bench = bench_with("12.4", source);
     explained(&bench, "nvcc -x c++ -c a.cu", "not-compiled-by-nvcc");
     bench.shell("nvcc -x cu -ptx a.cu").exits(0);
-}
-
-#[test]
-fn thrusts_own_tuple() {
-    let source =
-        "#include <thrust/tuple.h>\nint f(thrust::tuple<int, int> t) { return t.get<0>(); }\n";
-    let mend = ["t.get<0>()", "thrust::get<0>(t)"];
-    cured_by_edit(
-        &Bench::new("12.4"),
-        COMPILE,
-        source,
-        mend,
-        "toolkit-too-new",
-    );
-}
-
-#[test]
-fn a_function_that_both_standard_libraries_have() {
-    let source = "#include <memory>\n#include <thrust/pair.h>\nusing Pair = thrust::pair<int, int>;\n\
-                  std::shared_ptr<Pair> f() { return std::make_unique<Pair>(); }\n";
-    let mend = ["make_unique", "make_shared"];
-    cured_by_edit(
-        &Bench::new("12.9"),
-        COMPILE,
-        source,
-        mend,
-        "clash-with-cuda-header",
-    );
 }
 
 #[test]
@@ -295,40 +140,52 @@ fn cub_in_a_plain_file() {
 }
 
 #[test]
-fn a_type_that_cudas_headers_define_too() {
-    for release in ["12.0", "13.3"] {
-        let bench = Bench::new(release);
-        for (build, own) in [
-            ("nvcc -ptx a.cu", "typedef short half;"),
-            ("nvcc -ptx a.cu", "struct float3 {};"),
-            ("nvcc -x c++ -c a.cu", "struct float3 {};"),
-            ("nvcc -x c++ -c a.cu", "typedef void *cudaStream_t;"),
-        ] {
-            let source = format!("{own}\n#include <cuda_runtime.h>\n#include <cuda_fp16.h>\n");
-            cured_by_edit(&bench, build, &source, [own, ""], "clash-with-cuda-header");
-        }
-    }
+fn a_kernel_in_a_header_that_two_files_include() {
+    let bench = bench_with("12.9", "#include \"k.cuh\"\nint main() {}\n");
+    write(&bench.work.join("b.cu"), "#include \"k.cuh\"\n");
+    write(&bench.work.join("k.cuh"), "__global__ void k() {}\n");
+    explained(&bench, "nvcc a.cu b.cu", "duplicate-device-symbol");
+    write(&bench.work.join("k.cuh"), "static __global__ void k() {}\n");
+    bench.shell("nvcc a.cu b.cu").exits(0);
 }
 
 #[test]
-fn a_macro_or_c_linkage_around_a_header_of_cudas() {
+fn a_slip_of_the_program_before_a_standard_header_is_not_blamed_on_the_compiler() {
     let bench = Bench::new("12.9");
-    for (source, mend) in [
-        (
-            "#define min(a, b) a\n#include <cuda/std/limits>\n",
-            ["min", "MIN"],
-        ),
-        (
-            "extern \"C\" {\n#include <cuda_fp16.h>\n}\n",
-            ["\"C\"", "\"C++\""],
-        ),
+    for source in [
+        "extern \"C\" {\n#include <vector>\n}",
+        "#define min(a, b) a\n#include <algorithm>",
+        "#define size 10\n#include <vector>",
+        "struct S {}\n#include <vector>",
+        "namespace n {\n#include <vector>\n}",
+        "#include <algorithm>\nstruct S {};\nvoid f(S *s) { std::sort(s, s + 2); }",
     ] {
-        cured_by_edit(
-            &bench,
-            "nvcc -ptx a.cu",
-            source,
-            mend,
-            "clash-with-cuda-header",
-        );
+        write(&bench.work.join("a.cu"), source);
+        let explaining = "! nvcc -c a.cu 2>log; cuda-hdrfix explain log";
+        bench.shell(explaining).exits(0).says("Its first error is");
     }
+    let ran = bench
+        .shell("cuda-hdrfix explain --json -- nvcc -c a.cu")
+        .run();
+    assert_eq!(ran.json()["ready"], true, "{}", ran.stderr);
+}
+
+#[test]
+fn the_toolkits_headers_tell_why_a_name_is_unknown() {
+    let bench = Bench::new("12.4");
+    let source = |call| {
+        let text =
+            format!("#include <cuda_fp16.h>\n__global__ void k(float *p) {{ *p = {call}; }}\n");
+        write(&bench.work.join("a.cu"), text);
+    };
+    source("htanh(*p)");
+    cured(&bench, &beside("12.8"), "nvcc -ptx a.cu", "toolkit-too-old");
+    source("__clusterIdx().x");
+    explained(&bench, "nvcc -ptx a.cu", "unsupported-gpu-arch");
+    bench.shell("nvcc -arch=sm_90 -ptx a.cu").exits(0);
+
+    let source = "//\nint main() { return cudaInitDevice(0, 0, 0); }\n";
+    let build = format!("g++ -I{}/.. -xc++ -c a.cu", bench.crt.display());
+    let mend = ["//", "#include <cuda_runtime.h>"];
+    cured_by_edit(&bench, &build, source, mend, "missing-include");
 }

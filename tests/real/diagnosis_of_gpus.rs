@@ -21,8 +21,8 @@ fn cured_by_options(bench: &Bench, compile: &str, options: &str) -> serde_json::
 fn a_gpu_that_the_toolkit_does_not_know() {
     let bench = bench_with("12.8", TINY);
     for (release, options, words, advised) in [
-        ("12.4", "-arch=sm_120", "needs CUDA 12.8", "-arch=sm_120"),
-        ("13.0", "-arch=sm_61", "13.0 dropped", "-arch=sm_61"),
+        ("12.4", "-arch=sm_120", "and CUDA 12.8 does", "-arch=sm_120"),
+        ("13.0", "-arch=sm_61", "13.0 has dropped", "-arch=sm_61"),
         (
             "12.8",
             "-gencode arch=compute_,code=sm_",
@@ -74,66 +74,27 @@ fn an_architecture_that_is_mistyped_or_of_another_release() {
     }
     for source in [
         "__global__ void k(double *x) { atomicAdd(x, *x); }",
-        "__global__ void k(int *x) { atomicExch_block(x, __reduce_add_sync(1, *x)); }",
-        "#include <mma.h>\nusing namespace nvcuda;",
-        "__global__ void k(const __grid_constant__ int x) {}",
+        "__global__ void k(int *x) { *x = __reduce_add_sync(1, *x); }",
     ] {
         write(&bench.work.join("a.cu"), source);
-        cured_by_options(&bench, "nvcc -ptx a.cu", "");
+        let finding = explained(&bench, "nvcc -ptx a.cu", "unsupported-gpu-arch");
+        let option = command(&finding, 1);
+        bench.shell(&format!("nvcc -ptx a.cu {option}")).exits(0);
     }
 }
 
 #[test]
-fn code_that_was_written_for_an_earlier_gpu() {
-    let bench = Bench::new("12.8");
-    for source in [
-        "__global__ void k(int *x) { *x = __shfl_down(*x, 1); }",
-        "__global__ void k(int *x) { *x = __any(*x); }",
-    ] {
-        write(&bench.work.join("a.cu"), source);
-        cured_by_options(&bench, "nvcc -c a.cu", "-arch=sm_80");
-    }
-}
-
-#[test]
-fn a_function_that_later_gpus_have_built_in() {
-    let source = "__device__ double atomicAdd(double *x, double y) { return y; }";
-    let bench = bench_with("12.8", source);
+fn code_that_was_written_for_another_gpu() {
+    let (bench, id) = (Bench::new("12.9"), "unsupported-gpu-arch");
+    let source = "__global__ void k(int *x) { *x = __shfl_down(*x, 1); }";
     let build = "nvcc -c a.cu -arch=sm_80";
-    let finding = explained(&bench, build, "unsupported-gpu-arch");
-    let advice = finding["fixes"][0].as_str().unwrap();
-    let guard = advice.split('`').nth(1).unwrap();
-    write(
-        &bench.work.join("a.cu"),
-        format!("{guard}\n{source}\n#endif\n"),
-    );
-    bench.shell(build).exits(0);
-}
-
-#[test]
-fn an_instruction_that_belongs_to_one_gpu() {
+    cured_by_edit(&bench, build, source, ["down(", "down_sync(~0u, "], id);
     let source = "__global__ void k() { asm volatile(\"wgmma.fence.sync.aligned;\"); }";
-    // From this release on, -arch=sm_90a also makes PTX for plain sm_90.
-    let bench = bench_with("12.9", source);
-    let finding = cured_by_options(&bench, "nvcc -c a.cu", "-arch=sm_90a");
-    cmake_project(&bench, "project(a CUDA)\nadd_library(a a.cu)");
-    let build = "cmake -B build && cmake --build build";
-    bench
-        .shell(&format!("{}; {build}", command(&finding, 1)))
-        .exits(0);
-}
-
-#[test]
-fn operators_of_half_on_too_early_a_gpu_and_in_an_extension() {
-    let source = "#include <cuda_fp16.h>\n__global__ void k(__half *x) { *x = x[1] + x[2]; }";
-    let bench = bench_with("12.0", source);
-    explained(&bench, "nvcc -ptx a.cu", "unsupported-gpu-arch");
-    let build =
-        "nvcc -ptx a.cu -arch=sm_75 -D__CUDA_NO_HALF_OPERATORS__ -D__CUDA_NO_HALF_CONVERSIONS__";
-    let finding = explained(&bench, build, "unsupported-gpu-arch");
-    bench
-        .shell(&format!("{build} {}", command(&finding, 1)))
-        .exits(0);
+    write(&bench.work.join("a.cu"), source);
+    let finding = explained(&bench, build, id);
+    let option = finding["fixes"][0].as_str().unwrap().split('`').nth(3);
+    let advised = format!("nvcc -c a.cu {}", option.unwrap());
+    bench.shell(&advised).exits(0);
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn a_device_symbol_in_a_shared_library_or_without_dc() {
     let build = "cmake -B build -DCMAKE_CUDA_ARCHITECTURES=75; cmake --build build";
     cause_has(
         &explained(&bench, build, "unresolved-device-symbol"),
-        "uses twice(int)",
+        "no definition of twice(int)",
     );
     edit(&bench.work.join("CMakeLists.txt"), "SHARED", "STATIC");
     bench.shell(build).exits(0);
@@ -100,9 +100,11 @@ fn an_object_for_another_gpu() {
         .shell("nvcc -arch=sm_80 -dc use.cu; nvcc -arch=sm_90 -dc lib.cu")
         .exits(0);
     let finding = explained(&bench, link, "unresolved-device-symbol");
-    cause_has(&finding, "left out lib.o");
+    cause_has(&finding, "for another GPU");
     let compile = filled_in(command(&finding, 0), "FILE", "lib");
-    bench.shell(&format!("{compile}; {link}")).exits(0);
+    bench
+        .shell(&format!("{compile} -arch=sm_80; {link}"))
+        .exits(0);
 }
 
 /// With both objects, and `dlink.o` from them.

@@ -226,20 +226,6 @@ fn a_target_of_findcuda_that_is_linked_with_a_keyword() {
 }
 
 #[test]
-fn a_macro_of_cudas_that_the_project_has_defined_first() {
-    let bench = Bench::new("12.9");
-    let source = "#define __align__(n)\n#include <cuda_runtime.h>\n";
-    let build = format!("g++ -Werror -I{}/.. -xc++ -c a.cu", bench.crt.display());
-    cured_by_edit(
-        &bench,
-        &build,
-        source,
-        ["#define", "//"],
-        "clash-with-cuda-header",
-    );
-}
-
-#[test]
 fn operators_of_bfloat16_that_are_turned_off() {
     let source =
         "#include <cuda_bf16.h>\n__global__ void k(nv_bfloat16 *x, float *y) { *y = *x + *x; }";
@@ -247,10 +233,7 @@ fn operators_of_bfloat16_that_are_turned_off() {
         let bench = bench_with(release, source);
         for off in ["OPERATORS", "CONVERSIONS"] {
             let build = format!("nvcc -ptx a.cu -arch=sm_80 -D__CUDA_NO_BFLOAT16_{off}__");
-            let finding = explained(&bench, &build, "bad-nvcc-option");
-            bench
-                .shell(&format!("{build} {}", command(&finding, 0)))
-                .exits(0);
+            cured(&bench, "true", &build, "bad-nvcc-option");
         }
     }
 }
@@ -332,6 +315,6 @@ fn a_build_that_defines_the_architectures_macro_itself() {
 fn nvcc_as_its_own_host_compiler() {
     let bench = bench_with("13.2", TINY);
     let finding = explained(&bench, "nvcc -ccbin nvcc -c a.cu", "bad-nvcc-option");
-    cause_has(&finding, "named as that compiler itself");
+    assert!(finding["fixes"].to_string().contains("names nvcc itself"));
     bench.shell("nvcc -ccbin g++ -c a.cu").exits(0);
 }

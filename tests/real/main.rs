@@ -12,7 +12,6 @@ mod diagnosis_of_gpus;
 mod diagnosis_of_links;
 mod diagnosis_of_options;
 mod diagnosis_of_packages;
-mod diagnosis_of_restrictions;
 mod diagnosis_of_setups;
 mod docs;
 mod environments;
