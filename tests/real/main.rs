@@ -26,6 +26,7 @@ mod matrix;
 mod overlay;
 mod pairings;
 mod patches;
+mod planted;
 mod projects;
 mod provoking;
 mod pytorch;

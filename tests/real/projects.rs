@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::*;
 
-/// Makes conda's toolkit look like NVIDIA's, with the libraries of PyTorch's wheels, and puts the stand-in before nvcc.
+/// Makes conda's toolkit look like NVIDIA's, with the libraries of PyTorch's wheels.
 const COMPLETE_TOOLKIT: &str = r#"
     rm -rf include; ln -s targets/x86_64-linux/include include; ln -s targets/x86_64-linux/lib lib64
     cp -rsn "$CACHE"/project-headers/targets .
@@ -17,11 +17,10 @@ const COMPLETE_TOOLKIT: &str = r#"
         for library in "$wheel"/lib/*.so.*; do
             name=${library##*/}; ln -sf "$library" "lib64/$name"; ln -sf "$name" "lib64/${name%.so*}.so"
         done
-    done
-    mv bin/nvcc bin/real-nvcc"#;
+    done"#;
 
 /// There is no GPU to ask, and PyTorch has a limit of its own on gcc, which `cuda-hdrfix exec` lifts in the same way.
-const FOR_BUILDERS: [(&str, &str); 8] = [
+pub const FOR_BUILDERS: [(&str, &str); 8] = [
     ("SKBUILD_CMAKE_DEFINE", "CMAKE_CUDA_ARCHITECTURES=80"),
     ("CCACHE_DISABLE", "1"),
     ("FORCE_CUDA", "1"),
@@ -32,24 +31,27 @@ const FOR_BUILDERS: [(&str, &str); 8] = [
     ("CMAKE_POLICY_VERSION_MINIMUM", "3.5"),
 ];
 
-fn bridged_toolkit(release: &str) -> Bench {
-    let bench = Bench::new(release);
-    bench
-        .tool("2.43", "apply --with newer-gcc,intrinsics")
-        .exits(0);
+pub fn complete(bench: &Bench) {
     let mut completion = bench.shell(COMPLETE_TOOLKIT);
     completion
         .env("CACHE", cache(""))
         .current_dir(&bench.cuda)
         .exits(0);
-    stand_in(
-        &bench.cuda.join("bin/nvcc"),
-        &bench.cuda.join("bin/real-nvcc"),
-    );
+}
+
+fn bridged_toolkit(release: &str) -> Bench {
+    let bench = Bench::new(release);
+    bench
+        .tool("2.43", "apply --with newer-gcc,intrinsics")
+        .exits(0);
+    complete(&bench);
+    let [nvcc, real] = ["bin/nvcc", "bin/real-nvcc"].map(|name| bench.cuda.join(name));
+    std::fs::rename(&nvcc, &real).unwrap();
+    stand_in(&nvcc, &real);
     bench
 }
 
-fn stand_in(path: &Path, real: &Path) {
+pub fn stand_in(path: &Path, real: &Path) {
     let stand_in = project("testdata/projects/stand-in");
     script(
         path,
