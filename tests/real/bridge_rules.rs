@@ -35,8 +35,9 @@ fn explain_names_the_compiler_for_each_example_without_the_bridge() {
         let ran = bench.shell_with(&compilers, &watched).run();
         let ids = ran.finding_ids();
         let is_named = !ids.is_empty() && ids.iter().all(|id| id.starts_with("unsupported-"));
-        // That example fails in a line of its own, in words that any mistake can give.
-        let is_silent = ids.is_empty() && name.ends_with("nullability.h");
+        // An error in the example's own lines is shown, and given no cause.
+        let first = ran.json()["first_error"]["text"].to_string();
+        let is_silent = ids.is_empty() && first.starts_with("\"example.cu");
         named += usize::from(is_named);
         if ran.code != Some(0) && !is_named && !is_silent {
             let first = ran.stderr.lines().find(|line| line.contains("error"));

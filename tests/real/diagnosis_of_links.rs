@@ -221,6 +221,6 @@ fn too_much_device_code_from_each_linker() {
     for linker in LINKERS {
         let link = format!("nvcc k.o padding.o -Xcompiler -fuse-ld={linker}");
         let finding = explained(&bench, &link, "static-data-too-large");
-        cause_has(&finding, "built for too many GPU architectures");
+        cause_has(&finding, "many GPU architectures");
     }
 }

@@ -296,7 +296,7 @@ fn an_sccache_from_before_the_toolkit() {
 #[test]
 fn an_nvcc_with_a_stage_of_another_release() {
     for (release, stage, other, named) in [
-        ("13.3", "nvvm/bin/cicc", "12.9", "reinstall the toolkit"),
+        ("13.3", "nvvm/bin/cicc", "12.9", "cicc or cudafe++"),
         ("13.3", "bin/fatbinary", "12.0", "its fatbinary (12.0)"),
         ("12.4", "bin/ptxas", "13.0", "its ptxas (13.0)"),
     ] {
