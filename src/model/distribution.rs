@@ -36,7 +36,7 @@ impl Distribution {
                 "debian" => Debian,
                 "ubuntu" => Ubuntu,
                 "fedora" => Fedora,
-                "rhel" | "centos" => RedHat,
+                "rhel" | "centos" | "rocky" | "almalinux" => RedHat,
                 "arch" => Arch,
                 "suse" | "opensuse" => Suse,
                 "gentoo" => Gentoo,
@@ -73,11 +73,17 @@ impl Distribution {
     /// Its own package of the whole toolkit, if it has one.
     pub fn cuda_package(self) -> Option<&'static str> {
         match self.lineage {
-            Debian | Ubuntu => Some("nvidia-cuda-toolkit"),
+            Debian | Ubuntu if self.has_cuda_12() => Some("nvidia-cuda-toolkit"),
+            Ubuntu => Some("cuda-toolkit"),
             Arch => Some("cuda"),
             Gentoo => Some("dev-util/nvidia-cuda-toolkit"),
             _ => None,
         }
+    }
+
+    /// Whether that package is of a release before 13.
+    pub fn has_cuda_12(self) -> bool {
+        self.lineage == Debian || self.lineage == Ubuntu && self.number.is_none_or(|it| it < 26)
     }
 
     /// The newest of `family` up to `limit` that it is known to package, and that package.
@@ -87,6 +93,7 @@ impl Distribution {
             (_, Debian, Some(..=12)) => &[13, 14, 15, 16, 19][..],
             (_, Debian, Some(13)) => &[17, 18, 19],
             (_, Ubuntu, Some(24)) => &[14, 15, 16, 17, 18, 19],
+            (_, Ubuntu, Some(26)) => &[17, 18, 19, 20, 21, 22],
             _ => return None,
         };
         let major = *majors.iter().rfind(|major| **major <= limit)?;
@@ -95,15 +102,15 @@ impl Distribution {
 
     fn gcc_package(self, limit: u32) -> Option<(u32, String)> {
         let majors = match (self.lineage, self.number) {
-            (Ubuntu, Some(26..)) => 14..=14,
+            (Ubuntu, Some(26..)) => 11..=15,
             (Ubuntu, Some(..=24)) => 9..=14,
             (Ubuntu, _) => 11..=14,
             (Debian, Some(..=12)) => 11..=12,
-            (Debian, Some(13)) | (RedHat, _) => 12..=14,
+            (Debian, Some(13)) | (RedHat, Some(..=9)) => 12..=14,
             (Debian | Gentoo, _) => 12..=15,
             (Fedora, Some(..=41)) => 13..=13,
             (Fedora, Some(42 | 43)) | (Suse, _) => 14..=14,
-            (Fedora | Arch, _) => 15..=15,
+            (Fedora | RedHat | Arch, _) => 15..=15,
             (Other, _) => return None,
         };
         let major = majors.rev().find(|major| *major <= limit)?;
@@ -136,8 +143,8 @@ fn each_distribution_gets_a_package_that_it_has() {
         ),
         (
             "ID=ubuntu\nVERSION_ID=\"26.04\"",
-            14,
-            Some("apt install g++-14"),
+            12,
+            Some("apt install g++-12"),
         ),
         (
             "ID=debian\r\nVERSION_ID=\"13\"\r\n",
@@ -164,10 +171,11 @@ fn each_distribution_gets_a_package_that_it_has() {
         ),
         ("ID=gentoo", 13, Some("emerge sys-devel/gcc:13")),
         (
-            "ID=rocky\nID_LIKE=\"rhel centos fedora\"",
+            "ID=rocky\nID_LIKE=\"rhel centos fedora\"\nVERSION_ID=9.6",
             13,
             Some("dnf install gcc-toolset-13-gcc-c++"),
         ),
+        ("ID=rhel\nVERSION_ID=10.1", 13, None),
         ("ID=nixos", 14, None),
     ] {
         let system = Distribution::new(os_release, true);
