@@ -20,6 +20,7 @@ pub struct HostCompiler {
 
 impl HostCompiler {
     pub const BY_FIX: &str = "cuda-hdrfix fix";
+    pub const INSTALLED: &str = "the supported compilers";
 
     pub fn new(program: PathBuf, named_by: &'static str) -> Self {
         Self {
@@ -50,6 +51,12 @@ impl HostCompiler {
         from_cxx
             .or_else(from_c)
             .unwrap_or((program.to_owned(), program.to_owned()))
+    }
+
+    /// conda's gcc, which has a C library of its own.
+    pub fn is_condas(program: &Path) -> bool {
+        let name = program.file_name().unwrap_or_default();
+        name.to_string_lossy().contains("-conda-linux-gnu-")
     }
 
     /// No flag or variable names it, so a toolkit's own default can take its place.

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Links for a build that has one gcc in the place of the system's. It fails if another gcc has compiled
 # some of the build's own C++, as an earlier run without `exec` does before it stops at a CUDA file.
-: "${major:?}" "${system_major:?}" "${library_folder?}"
+: "${major:?}" "${system_major:?}" "${library_folder?}" "${gcc_home:?}"
 here=${0%/*} output=a.out previous='' is_traced='' is_final=yes
 for word; do
     [ "$previous" != -o ] || output=$word
@@ -33,7 +33,7 @@ is_input='\.(l?o|obj|a|rlib|so[.0-9]*)(\(.*)?\)?$'
 set -- /dev/null
 while IFS= read -r file; do
     case $file in
-        /usr/lib* | /lib* | "$here"/* | "${CONDA_PREFIX:-/usr}"/lib/* | */site-packages/*) ;;
+        /usr/lib* | /lib* | "$here"/* | "$gcc_home"/lib/* | "${CONDA_PREFIX:-/usr}"/lib/* | */site-packages/*) ;;
         *.o | *.lo | *.obj | [!/]* | "$PWD"/*) set -- "$@" "$file" ;;
     esac
 done <<INPUTS

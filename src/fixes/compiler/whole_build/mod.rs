@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::OUTER_PATH;
 use crate::fixes::text;
-use crate::model::{Compiler, Entry, HostCompiler, Tree, USUAL_NAMES};
+use crate::model::{Arch, Compiler, Entry, HostCompiler, Tree, USUAL_NAMES};
 
 /// The folder for PATH. `system` is the compiler that it replaces, which built the system's C++
 /// libraries, and `libstdcxx` are the files that a program must link with to use those.
@@ -16,7 +16,12 @@ pub fn folder(
     let (c_program, program) =
         HostCompiler::drivers(&std::path::absolute(&compiler.chosen.program).ok()?);
     let replaces_gcc = system.is_some_and(|system| system.is_other_gcc_than(compiler));
+    let chosen = &compiler.chosen;
+    let is_borrowed =
+        chosen.named_by == HostCompiler::INSTALLED && HostCompiler::is_condas(&chosen.program);
+    let multiarch = is_borrowed.then(|| format!("{}-linux-gnu", Arch::NATIVE.name()));
     let variables = [
+        ("multiarch", multiarch.unwrap_or_default().into()),
         ("program", program.into()),
         ("c_program", c_program.into()),
         ("replaces_gcc", text::flag(replaces_gcc)),
@@ -27,8 +32,11 @@ pub fn folder(
         "share/link_guard.h".into(),
         Entry::text(include_str!("link_guard.h")),
     );
+    let home = chosen.program.ancestors().nth(2).filter(|_| is_borrowed);
+    let home = home.unwrap_or("/usr".as_ref());
     let shared = libstdcxx.first().and_then(|library| library.parent());
     let variables = [
+        ("gcc_home", home.into()),
         ("major", compiler.major.to_string().into()),
         (
             "system_major",
