@@ -6,7 +6,7 @@ use super::action::{Action, Step, Verb};
 use super::packages;
 use super::subject::{Subject, consent, flag};
 use crate::fixes::{self, obstacle, route};
-use crate::host::{environment::PYTORCH_WAIVER, machine};
+use crate::host::environment::PYTORCH_WAIVER;
 use crate::model::{Compiler, CompilerFacts, Family, HostCompiler, Pair, Terms, Unreached};
 use crate::pipeline::Goal;
 
@@ -83,18 +83,19 @@ impl Subject<'_> {
     }
 
     fn to_a_supported(&self, refused: &Compiler) -> Option<Step> {
-        let is_lasting = self.is_lasting(refused);
-        let purpose = if is_lasting {
-            "use"
-        } else {
-            "give the whole build"
+        let is_lasting =
+            |program: &Path| self.is_lasting(refused) && !HostCompiler::is_condas(program);
+        let purpose = |program: &Path| match is_lasting(program) {
+            true => "use",
+            false => "give the whole build",
         };
         let is_supported =
             |other: &&Compiler| other.family == refused.family && !other.is_past_limit();
         if let Some(compiler) = self.facts().installed.iter().find(is_supported) {
             let using = self.using(refused, &compiler.chosen.program, compiler.major, true);
             // `fix` has tried that one already.
-            let is_new = !is_lasting || !refused.chosen.is_default();
+            let is_new = !is_lasting(&compiler.chosen.program) || !refused.chosen.is_default();
+            let purpose = purpose(&compiler.chosen.program);
             return is_new.then(|| {
                 Step::new(
                     format!("{purpose} {}, which is supported", compiler.label()),
@@ -102,8 +103,14 @@ impl Subject<'_> {
                 )
             });
         }
-        let system = machine::distribution(&self.adviser.pipeline.root);
-        let new = packages::compiler(system, refused.family, refused.limit?);
+        let limit = refused.limit?.min(
+            self.facts()
+                .pytorch_limit
+                .filter(|_| refused.family == Family::Gcc)
+                .unwrap_or(u32::MAX),
+        );
+        let new = packages::compiler(&self.adviser.pipeline.root, refused.family, limit);
+        let purpose = purpose(&new.program);
         let using = self.using(refused, &new.program, new.major, new.is_found);
         Some(Step::new(
             format!("{}, and {purpose} that", new.purpose),
@@ -134,6 +141,7 @@ impl Subject<'_> {
                     .chain(is_alone.then_some(exec))
                     .collect()
             }
+            _ if HostCompiler::is_condas(program) => vec![exec],
             _ if is_lasting && is_found => self.fix(Vec::new()),
             _ if is_lasting && !is_alone => as_default,
             _ if is_found => vec![exec],
@@ -187,8 +195,7 @@ impl Subject<'_> {
             match installed.find(|it| it.family == Family::Gcc && it.major <= limit) {
                 Some(compiler) => (None, compiler.chosen.program.clone()),
                 None => {
-                    let system = machine::distribution(&self.adviser.pipeline.root);
-                    let new = packages::compiler(system, Family::Gcc, limit);
+                    let new = packages::compiler(&self.adviser.pipeline.root, Family::Gcc, limit);
                     (Some(new.install), new.program)
                 }
             };

@@ -88,7 +88,7 @@ impl<'a> Fitting<'a> {
             (Cure::Cxx(program), _) => self.to_a_cxx(program),
             (Cure::SupportedGcc, subject) => {
                 let limit = subject.and_then(|it| it.surveys[0].layout.gcc_limit);
-                let new = limit.map(|it| packages::compiler(machine.distribution, Family::Gcc, it));
+                let new = limit.map(|it| packages::compiler(self.root(), Family::Gcc, it));
                 vec![Step::new(
                     "install a g++ that it takes",
                     new.map(|new| new.install),
@@ -265,7 +265,7 @@ impl<'a> Fitting<'a> {
         let parts = probes::parts(self.root(), &install.toolkit);
         let release = parts.first()?.release;
         let is_uneven = parts.iter().any(|part| part.release != release);
-        is_uneven.then(|| packages::even_parts(install, release))
+        is_uneven.then(|| packages::even_parts(self.machine, install, release))
     }
 
     fn for_own_gpu(&self) -> Vec<Step> {

@@ -3,6 +3,7 @@
 mod action;
 mod compiler;
 mod cure;
+mod new_toolkit;
 mod next;
 mod packages;
 mod parts;
@@ -87,10 +88,14 @@ impl Adviser<'_> {
     }
 
     pub fn findings(self, machine: &Machine, causes: Vec<Cause>) -> Vec<Finding> {
+        let build = machine
+            .build
+            .clone()
+            .or_else(|| self.extensions_build(machine));
         let mut given = BTreeSet::new();
         let advised = |Cause { finding, scene, .. }: Cause| {
             let steps = cure::steps(self, machine, &scene, &finding.fixes);
-            let mut fixes = self.written(machine.build.as_deref(), &steps);
+            let mut fixes = self.written(build.as_deref(), &steps);
             for fix in &mut fixes {
                 fix.is_repeat = fix
                     .command
@@ -115,6 +120,19 @@ impl Adviser<'_> {
             }
         };
         causes.into_iter().map(advised).collect()
+    }
+
+    /// An extension must see the PyTorch that is installed.
+    fn extensions_build(self, machine: &Machine) -> Option<String> {
+        let target = match host::build::usual_command(&self.pipeline.root) {
+            "pip install ." => ".",
+            "BUILD_COMMAND" => "PACKAGE",
+            _ => return None,
+        };
+        let uv = if machine.uses_uv { "uv " } else { "" };
+        machine
+            .pytorch
+            .map(|_| format!("{uv}pip install --no-build-isolation {target}"))
     }
 
     fn written(self, build: Option<&str>, steps: &[Step]) -> Vec<Advice> {

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::action::{Action, Step};
+use crate::host::{Root, machine};
 use crate::model::{
     Arch, Component, Distribution, Family, Install, Lineage, Machine, Release, Source, Supply,
 };
@@ -18,8 +19,8 @@ pub struct NewCompiler {
 }
 
 /// The newest up to `limit` that the distribution has, or else that release from conda-forge.
-pub fn compiler(system: Distribution, family: Family, limit: u32) -> NewCompiler {
-    if let Some((major, package)) = system.compiler_package(family, limit) {
+pub fn compiler(root: &Root, family: Family, limit: u32) -> NewCompiler {
+    if let Some((major, package)) = machine::distribution(root).compiler_package(family, limit) {
         return NewCompiler {
             purpose: "install a supported compiler",
             install: Action::Install(package),
@@ -30,27 +31,21 @@ pub fn compiler(system: Distribution, family: Family, limit: u32) -> NewCompiler
     }
     let folder = format!("~/{}-{limit}", family.name());
     let (package, program) = conda_compiler(family, Arch::NATIVE);
-    let package = format!("{package}={limit}");
     NewCompiler {
-        purpose: "get a supported compiler from conda-forge",
-        install: Action::program([
-            "micromamba",
-            "create",
-            "-y",
-            "-p",
+        purpose: "get a supported compiler from conda-forge, which needs no root",
+        install: environment(
+            machine::conda(root),
             &folder,
-            "-c",
-            "conda-forge",
-            &package,
-        ]),
+            [format!("{package}={limit}")],
+        ),
         program: Path::new(&folder).join("bin").join(program),
         major: limit,
-        is_found: false,
+        is_found: family == Family::Gcc,
     }
 }
 
 /// Its package, and its program.
-fn conda_compiler(family: Family, arch: Arch) -> (String, String) {
+pub fn conda_compiler(family: Family, arch: Arch) -> (String, String) {
     match family {
         Family::Gcc => (
             format!("gxx_{}", arch.conda_platform()),
@@ -58,6 +53,30 @@ fn conda_compiler(family: Family, arch: Arch) -> (String, String) {
         ),
         Family::Clang => ("clangxx".to_owned(), "clang++".to_owned()),
     }
+}
+
+/// Makes a conda environment in `folder`.
+pub fn environment(
+    conda: &str,
+    folder: &str,
+    packages: impl IntoIterator<Item = String>,
+) -> Action {
+    let start = [conda, "create", "-y", "-p", folder, "-c", "conda-forge"];
+    Action::program(start.map(String::from).into_iter().chain(packages))
+}
+
+/// All that nvcc needs. PyTorch brings the other libraries that its extensions include, but not always cuRAND.
+pub fn compiler_wheels(machine: &Machine, release: Release) -> Action {
+    let further = machine.pytorch.map_or("", |_| ",curand");
+    let extras = format!("nvcc,crt,nvvm,cudart,cccl{further}");
+    wheels(machine, &extras, &release.to_string())
+}
+
+/// NVIDIA's wheels for these parts, all of one release.
+fn wheels(machine: &Machine, extras: &str, release: &str) -> Action {
+    let wheel = format!("cuda-toolkit[{extras}]=={release}.*");
+    let words = ["uv", "pip", "install", &wheel];
+    Action::program(words.into_iter().skip(usize::from(!machine.uses_uv)))
 }
 
 /// The C++ compiler that goes with `program`, which nvcc could not run.
@@ -97,12 +116,12 @@ pub fn python_headers(system: Distribution) -> Step {
     )
 }
 
-fn conda(
+pub fn conda(
     machine: &Machine,
     prefix: Option<&Path>,
     packages: impl IntoIterator<Item = String>,
 ) -> Action {
-    let mut words = Vec::from([machine.conda.unwrap_or("conda"), "install"].map(OsString::from));
+    let mut words = Vec::from([machine.conda, "install"].map(OsString::from));
     words.extend(
         prefix
             .into_iter()
@@ -134,8 +153,7 @@ pub fn component(machine: &Machine, install: Option<&Install>, component: &Compo
             .chain(release.map(|it| format!("cuda-version={it}")))
     };
     let number = release.map_or("X.Y".to_owned(), |release| release.to_string());
-    let wheel = format!("cuda-toolkit[{extra}]=={number}.*");
-    let pip = (!extra.is_empty()).then(|| Action::program(["pip", "install", &wheel]));
+    let pip = (!extra.is_empty()).then(|| wheels(machine, extra, &number));
     let nvidia = of_nvidia(system, package, release).map(Action::Install);
     let own = install.and_then(|install| match install.source {
         Source::Conda => Some(conda(machine, Some(install.toolkit.prefix()), pinned())),
@@ -168,62 +186,75 @@ pub fn component(machine: &Machine, install: Option<&Install>, component: &Compo
 }
 
 /// What NVIDIA's repositories call conda-forge's `package`.
-fn of_nvidia(system: Distribution, package: &str, release: Option<Release>) -> Option<String> {
-    let name = match package {
-        "cuda-nvtx-dev" => "cuda-nvtx".to_owned(),
-        _ => package.replace("-static", "-dev"),
-    };
-    let name = match system.lineage {
-        Lineage::Debian | Lineage::Ubuntu => name,
-        Lineage::Fedora | Lineage::RedHat | Lineage::Suse => name.replace("-dev", "-devel"),
+pub fn of_nvidia(system: Distribution, package: &str, release: Option<Release>) -> Option<String> {
+    let is_from = |major, minor| release.is_none_or(|it| it >= Release::new(major, minor));
+    let is_rpm = match system.lineage {
+        Lineage::Debian | Lineage::Ubuntu => false,
+        Lineage::Fedora | Lineage::RedHat | Lineage::Suse => true,
         _ => return None,
     };
+    let name = match package {
+        "cuda-nvtx-dev" => "cuda-nvtx",
+        "cuda-cupti-dev" if is_rpm => "cuda-cupti",
+        "cuda-cccl" if is_from(13, 3) => "cccl",
+        "cuda-nvvm-impl" if is_from(13, 0) => "libnvvm",
+        "libnvptxcompiler-dev" if is_from(13, 0) => "libnvptxcompiler",
+        "cuda-nvvm-impl" if is_from(12, 2) => "cuda-nvvm",
+        "cuda-nvvm-impl" | "libnvptxcompiler-dev" => "cuda-nvcc",
+        _ => package,
+    };
+    let name = name
+        .replace("-static", "-dev")
+        .replace("-dev", if is_rpm { "-devel" } else { "-dev" });
     let number = release.map_or("X-Y".to_owned(), |it| format!("{}-{}", it.major, it.minor));
     Some(format!("{name}-{number}"))
 }
 
-/// For a machine that has no toolkit at all.
-pub fn any_toolkit(machine: &Machine) -> Vec<Step> {
-    let package = machine.distribution.cuda_package();
-    let own = package.map(|it| {
-        Step::new(
-            "install the distribution's toolkit",
-            [Action::Install(it.to_owned())],
-        )
-    });
-    let others = [
-        Step::new(
-            "in a conda environment, install nvcc with",
-            [conda(machine, None, ["cuda-nvcc".to_owned()])],
-        ),
-        Step::say(
-            "no toolkit with an nvcc was found here, and neither the driver nor PyTorch has one. If you have one elsewhere, put its bin folder on PATH",
-        ),
-    ];
-    own.into_iter().chain(others).collect()
-}
-
 /// Makes every part of the toolkit that release.
-pub fn even_parts(install: &Install, release: Release) -> Step {
+pub fn even_parts(machine: &Machine, install: &Install, release: Release) -> Step {
     if install.source != Source::Pip {
         return Step::say(format!(
             "reinstall the toolkit with every package at {release}"
         ));
     }
-    let wheels = [
-        "nvidia-cuda-nvcc",
-        "nvidia-cuda-crt",
-        "nvidia-nvvm",
-        "nvidia-cuda-runtime",
-    ];
-    let pinned = wheels.map(|wheel| format!("{wheel}=={release}.*"));
-    let words = ["pip".to_owned(), "install".to_owned()]
-        .into_iter()
-        .chain(pinned);
+    // PyTorch has pinned the runtime to its own release.
+    let release = machine
+        .pytorch
+        .filter(|it| it.major == release.major)
+        .unwrap_or(release);
+    let install = compiler_wheels(machine, release);
     Step::new(
-        "pip mixes releases unless each wheel is pinned",
-        [Action::program(words)],
+        "pin the wheels to one release, since pip otherwise mixes them",
+        [install],
     )
+}
+
+#[test]
+fn nvidias_packages_have_the_names_of_their_release() {
+    for (system, package, release, name) in [
+        ("debian", "cuda-cccl", "13.2", "cuda-cccl-13-2"),
+        ("debian", "cuda-cccl", "13.3", "cccl-13-3"),
+        ("debian", "cuda-nvvm-impl", "13.0", "libnvvm-13-0"),
+        (
+            "fedora",
+            "libnvptxcompiler-dev",
+            "13.1",
+            "libnvptxcompiler-13-1",
+        ),
+        ("fedora", "cuda-cupti-dev", "12.8", "cuda-cupti-12-8"),
+        (
+            "fedora",
+            "cuda-cudart-static",
+            "12.8",
+            "cuda-cudart-devel-12-8",
+        ),
+    ] {
+        let system = Distribution::new(&format!("ID={system}"), true);
+        assert_eq!(
+            of_nvidia(system, package, Release::parse(release)).unwrap(),
+            name
+        );
+    }
 }
 
 #[test]

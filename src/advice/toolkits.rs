@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::action::{Action, Step};
-use super::packages;
+use super::action::{Action, Step, Verb};
 use super::{Fitting, is_broken};
-use crate::host;
-use crate::model::{Install, Release, Toolkit};
+use crate::fixes::route;
+use crate::host::{self, pytorch};
+use crate::model::{Install, Release, Terms, Toolkit};
 
 impl Fitting<'_> {
     /// Those that have an nvcc and are here, with the ones that the build names first.
@@ -46,20 +46,60 @@ impl Fitting<'_> {
     }
 
     fn to_any_toolkit(&self) -> Vec<Step> {
-        match self.usable().next() {
-            Some(install) => vec![self.to_use(&install.toolkit)],
-            None => packages::any_toolkit(self.machine),
+        match (self.machine.pytorch, self.usable().next()) {
+            (Some(release), _) => self.to_pytorchs_toolkit(release),
+            (None, Some(install)) => vec![self.to_use(&install.toolkit)],
+            (None, None) => self.to_a_first_toolkit(),
         }
     }
 
     /// PyTorch takes any toolkit of its own major release.
     pub(super) fn to_pytorchs_toolkit(&self, release: Release) -> Vec<Step> {
-        let [from, before] = [0, 1].map(|later| Some(Release::new(release.major + later, 0)));
-        let mut steps = self.to_a_toolkit(from, before);
-        steps.push(Step::say(
-            "or install a PyTorch that is built for your CUDA; pip's --no-build-isolation keeps a build from fetching another",
-        ));
+        let installed = self.usable().map(|install| &install.toolkit);
+        let mut steps = match pytorch::best_toolkit(release, installed) {
+            _ if release.major >= 13 && self.has_early_gpu() => {
+                return vec![Step::say(
+                    "CUDA 13 has dropped this machine's GPU, so first install a PyTorch that is built for CUDA 12.6, then run `cuda-hdrfix doctor` again",
+                )];
+            }
+            Some(toolkit) => self.through_exec(toolkit),
+            None => self.to_a_toolkit_for_pytorch(release),
+        };
+        let other = "or install a PyTorch that is built for your CUDA; pip's --no-build-isolation keeps a build from fetching another";
+        let has_other = self.usable().any(|it| {
+            it.toolkit
+                .release
+                .is_some_and(|it| it.major != release.major)
+        });
+        steps.extend(has_other.then(|| Step::say(other)));
         steps
+    }
+
+    /// `exec` and `env` select it, complete it, and fix it.
+    fn through_exec(&self, toolkit: &Toolkit) -> Vec<Step> {
+        let checked = self.adviser.pipeline.run(toolkit, self.adviser.job);
+        let Some(survey) = checked.survey() else {
+            return vec![self.to_use(toolkit)];
+        };
+        let subject = self.adviser.about(survey);
+        let terms = Terms {
+            owns_build: true,
+            ..Terms::default()
+        };
+        if route::usable(&survey.compilers, terms).next().is_none() {
+            return subject.to_a_compiler();
+        }
+        let [env, exec] = [Verb::Env, Verb::Exec].map(|verb| subject.run(verb, Vec::new(), false));
+        vec![
+            Step::new(
+                format!(
+                    "set this shell up for {}, which PyTorch takes",
+                    toolkit.label()
+                ),
+                [env],
+            ),
+            Step::new("or only one build", [exec]),
+        ]
     }
 
     pub(super) fn to_the_toolkit_in(&self, prefix: &Path) -> Step {

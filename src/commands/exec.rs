@@ -10,11 +10,11 @@ use std::process::Command;
 use super::{Context, forgives};
 use crate::cli::{Consent, Shell};
 use crate::fixes::{obstacle, route};
-use crate::host;
-use crate::host::environment::{PYTORCH_WAIVER, Variables};
+use crate::host::environment::{self, LIBRARY_VARIABLES, PYTORCH_WAIVER, Variables};
 use crate::host::nvcc_flags::{APPENDED, VARIABLE};
+use crate::host::{self, pytorch};
 use crate::model::{
-    BUILDER_VARIABLES, Compiler, Done, Effect, Error, Family, Outcome, Result, Status, Toolkit,
+    BUILDER_VARIABLES, Done, Effect, Error, Family, Outcome, Result, Status, Toolkit,
 };
 use crate::pipeline::{Destination, Goal, Job};
 
@@ -68,6 +68,12 @@ fn variables(context: &Context, command: &[OsString], consent: &Consent) -> Resu
     let Some(done) = done else {
         return Ok(variables);
     };
+    let (root, toolkit) = (&context.pipeline.root, &done.survey.toolkit);
+    let is_for_pytorch = context.check.request.may_run_python && pytorch::in_use(root).is_some();
+    let needs_home = is_for_pytorch || toolkit.site_packages().is_some();
+    variables.extend(environment::selecting(root, toolkit, needs_home));
+    context.warn_of_other_releases(toolkit, is_for_pytorch);
+    let path = variables.get("PATH").cloned().flatten();
     let facts = &done.survey.compilers;
     let mut set = |name, value: OsString| drop(variables.insert(name, Some(value)));
     let joined = |parts: [Option<OsString>; 2], separator: &str| {
@@ -83,11 +89,18 @@ fn variables(context: &Context, command: &[OsString], consent: &Consent) -> Resu
         if last.is_some() {
             set(APPENDED, joined([host::variable(APPENDED), last], " "));
         }
+        let libraries = std::env::join_paths(&overlay.library_folders).ok();
+        if let Some(libraries) = libraries.filter(|list| !list.is_empty()) {
+            for name in LIBRARY_VARIABLES {
+                set(
+                    name,
+                    joined([Some(libraries.clone()), host::variable(name)], ":"),
+                );
+            }
+        }
         if let Some(folder) = overlay.compiler_folder {
-            set(
-                "PATH",
-                joined([Some(folder.clone().into()), host::variable("PATH")], ":"),
-            );
+            let rest = path.or_else(|| host::variable("PATH"));
+            set("PATH", joined([Some(folder.clone().into()), rest], ":"));
             for name in BUILDER_VARIABLES {
                 let named = facts
                     .builders
@@ -100,10 +113,7 @@ fn variables(context: &Context, command: &[OsString], consent: &Consent) -> Resu
             }
         }
     }
-    if done.route.is_bridged
-        && !done.route.is_whole_build
-        && facts.builders.iter().any(Compiler::is_past_limit)
-    {
+    if route::needs_pytorchs_waiver(&done.route, facts) {
         set(PYTORCH_WAIVER, "1".into());
     }
     Ok(variables)
@@ -182,12 +192,12 @@ fn toolkit_of_build(context: &Context, command: &[OsString]) -> Result<Toolkit> 
         ));
     }
     let (root, is_named) = (&context.pipeline.root, context.toolkits_are_named());
-    if !is_named
-        && !command.is_empty()
-        && root.is_live
-        && let Some(toolkit) = host::build::toolkit_of(root, command)
-    {
-        return Ok(toolkit);
+    if !is_named && root.is_live {
+        let of_build = (!command.is_empty()).then(|| host::build::toolkit_of(root, command));
+        let of_build = of_build.flatten();
+        if let Some(toolkit) = for_pytorch(context, command, of_build.as_ref()).or(of_build) {
+            return Ok(toolkit);
+        }
     }
     let mut toolkits = context.toolkits()?;
     let toolkit = toolkits.remove(0);
@@ -202,4 +212,27 @@ fn toolkit_of_build(context: &Context, command: &[OsString]) -> Result<Toolkit> 
         ));
     }
     Ok(toolkit)
+}
+
+/// One that the PyTorch in use takes, if it would refuse the usual one.
+fn for_pytorch(
+    context: &Context,
+    command: &[OsString],
+    usual: Option<&Toolkit>,
+) -> Option<Toolkit> {
+    let root = &context.pipeline.root;
+    let is_open = context.check.request.may_run_python
+        && (command.is_empty() || host::build::chosen_by(root, command).is_none());
+    let wanted = is_open.then(|| pytorch::in_use(root))??.release;
+    let all = context.toolkits().ok()?;
+    if pytorch::best_toolkit(wanted, usual.or(all.first())).is_some() {
+        return None;
+    }
+    let best = pytorch::best_toolkit(wanted, &all)?;
+    let note = format!(
+        "PyTorch is built for CUDA {wanted}, so the build gets {}",
+        best.label()
+    );
+    context.reporter.note(&note);
+    Some(best.clone())
 }

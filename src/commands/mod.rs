@@ -150,6 +150,10 @@ fn request(cli: &Cli) -> Result<Request<'_>> {
             }
             _ => &[],
         },
+        may_run_python: match &cli.command {
+            Command::Exec { command, .. } => host::build::runs_python(command),
+            _ => true,
+        },
         is_plain: is_fix,
         default: None,
         may_run_nvcc: verifies
@@ -283,6 +287,20 @@ impl Context<'_> {
         self.adviser(self.check).findings(&machine, causes)
     }
 
+    /// A build will most likely fail, and its own error will not say why.
+    fn warn_of_other_releases(&self, toolkit: &Toolkit, is_for_pytorch: bool) {
+        let root = &self.pipeline.root;
+        let causes = diagnose::setup::other_releases(root, toolkit, is_for_pytorch);
+        if causes.is_empty() {
+            return;
+        }
+        let machine = Machine::survey(root, std::slice::from_ref(toolkit));
+        for finding in self.adviser(self.check).findings(&machine, causes) {
+            let note = format!("{} To mend that, {}", finding.cause, finding.fixes[0]);
+            self.reporter.note(&note);
+        }
+    }
+
     fn adviser<'a>(&'a self, job: Job<'a>) -> Adviser<'a> {
         Adviser {
             pipeline: &self.pipeline,
@@ -306,6 +324,9 @@ impl Context<'_> {
             );
         self.reporter
             .verdicts(&verdicts, &self.adviser(job).next(&outcomes), prints_patch);
+        for toolkit in toolkits.iter().filter(|_| job.proof.is_some()) {
+            self.warn_of_other_releases(toolkit, false);
+        }
         outcomes
             .iter()
             .map(|outcome| outcome.status())

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 pub use compiler::{Request, facts, installed, libc, libstdcxx, nvcc_flags};
 pub use process::{probe::Probe, watch::Watched};
-pub use system::{config, environment, machine, programs, root::Root};
+pub use system::{config, environment, machine, programs, pytorch, root::Root};
 use system::{python, root};
 pub use toolkit::discover::search;
 pub use toolkit::named::{named_toolkits, scanned_toolkits};

@@ -134,6 +134,21 @@ pub fn gpu(root: &Root) -> Option<Release> {
     Release::parse(process::ask(&program, &options)?.lines().next()?)
 }
 
+/// The major release of the `g++` on PATH.
+pub fn gcc(root: &Root) -> Option<u32> {
+    let program = which::which("g++").ok();
+    let program = program.filter(|program| root.is_live && trust::may_run(program))?;
+    Some(Release::parse(&process::ask(&program, &["-dumpversion"])?)?.major)
+}
+
+/// Whether apt has a list of Debian's non-free packages.
+pub fn has_non_free(root: &Root) -> bool {
+    let lists = root.matching(&root.join("var/lib/apt/lists"), "*");
+    lists
+        .iter()
+        .any(|list| list.to_string_lossy().contains("_non-free_binary"))
+}
+
 /// The release of the CMake that has configured `folder`.
 pub fn cmake_release(root: &Root, folder: &Path) -> Option<Release> {
     let cache = root

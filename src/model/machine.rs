@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Distribution, Toolkit};
+use super::{Distribution, Release, Toolkit};
 
 #[derive(Clone, Debug, Default)]
 pub struct Machine {
@@ -12,7 +12,11 @@ pub struct Machine {
     /// The major version of plain `gcc`.
     pub gcc: Option<u32>,
     /// `conda`, or the program that stands in for it.
-    pub conda: Option<&'static str>,
+    pub conda: &'static str,
+    /// The Python environment in use is uv's.
+    pub uses_uv: bool,
+    /// The CUDA that the PyTorch in use is built for.
+    pub pytorch: Option<Release>,
     /// The first nvcc on PATH, if it is a link through which nvcc does not find its own toolkit.
     pub stranded_nvcc: Option<PathBuf>,
     /// The folder of the PyTorch in use, if that is built without CUDA.

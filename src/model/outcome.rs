@@ -67,6 +67,8 @@ pub enum Input {
     Object,
     /// Compile that program as C++20.
     Cxx20,
+    /// Build that program as PyTorch builds an extension, in this dialect of C++.
+    Extension(u32),
     /// Two host compilers, and not nvcc, tell how they see the standard types.
     Types,
 }
@@ -103,6 +105,8 @@ pub struct Overlay {
     pub flags: [OsString; 2],
     /// Its `gcc`, `g++`, `cc` and `c++` are the one compiler of the whole build.
     pub compiler_folder: Option<PathBuf>,
+    /// For the links that nvcc does not run.
+    pub library_folders: Vec<PathBuf>,
 }
 
 #[derive(Debug)]

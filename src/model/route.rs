@@ -20,7 +20,7 @@ pub struct CompilerFacts {
     pub in_shell: Option<Compiler>,
     /// Those that build systems would name, in the order of `BUILDER_VARIABLES` and `BUILDER_NAMES`.
     pub builders: Vec<Compiler>,
-    /// Each `g++-N` and `clang++-N`, newest first.
+    /// Each `g++-N` and `clang++-N`, newest first, and then conda's gccs.
     pub installed: Vec<Compiler>,
     pub is_bridged: bool,
     /// The toolkit has a profile, in which a fix can tell nvcc of another default.

@@ -22,6 +22,9 @@ pub struct Setup {
     pub compiler: Option<Compiler>,
     /// The PyTorch that a build here would use, with the release of its CUDA.
     pub pytorch: Option<Part>,
+    /// The C++ that it compiles extensions as.
+    pub dialect: Option<u32>,
+    pub has_python_headers: bool,
     pub machine: Machine,
     /// What the nvcc in use made of a test program.
     pub proof: Option<Proof>,

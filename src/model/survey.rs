@@ -121,6 +121,12 @@ impl Survey {
         &self.files[0]
     }
 
+    /// As pip's toolkits do, so that `-lcudart` finds nothing.
+    pub fn lacks_link_names(&self) -> bool {
+        let mut names = self.layout.link_names.keys();
+        names.any(|name| !self.added.contains_key(name))
+    }
+
     pub fn functions(&self) -> Vec<&str> {
         let names = self
             .comparison

@@ -64,7 +64,10 @@ impl Pipeline<'_> {
             .iter()
             .filter(|need| even_if_masked || !need.is_masked);
         // Where nothing is wrong, `exec` just runs its command.
-        let is_due = job.proof.is_some() || route.is_whole_build || !survey.needs.is_empty();
+        let is_due = job.proof.is_some()
+            || route.is_whole_build
+            || !survey.needs.is_empty()
+            || survey.lacks_link_names();
         let useful = fixes::useful(&survey).filter(|_| is_due);
         let asked = Vec::from_iter(
             needs

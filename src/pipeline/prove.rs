@@ -6,9 +6,11 @@ use super::trials::{Results, Trial, foreseen};
 use super::{Approved, Destination, Job, Pipeline, Stop, refused};
 use crate::edit::SPECIFIER;
 use crate::fixes::route;
-use crate::host::Request;
+use crate::host::{Request, pytorch};
 use crate::interrupt::Scratch;
-use crate::model::{Effect, Entry, Error, Input, Outcome, Plan, Proof, Result, Setup, Survey};
+use crate::model::{
+    Effect, Entry, Error, Input, Outcome, Part, Plan, Proof, Result, Setup, Survey,
+};
 use crate::store;
 
 impl Pipeline<'_> {
@@ -78,6 +80,17 @@ impl Pipeline<'_> {
             Input::Program,
         )];
         trials.extend(Trial::with_sysroot(job.request));
+        let is_taken = |pytorch: &Part| pytorch::best_toolkit(pytorch.release, [toolkit]).is_some();
+        let dialect = setup
+            .dialect
+            .filter(|_| setup.has_python_headers && setup.pytorch.iter().any(is_taken));
+        trials.extend(dialect.map(|dialect| {
+            Trial::required(
+                "as a PyTorch extension",
+                job.request,
+                Input::Extension(dialect),
+            )
+        }));
         let survey = survey.filter(|_| job.request.ccbin.is_none());
         trials.extend(survey.iter().flat_map(|survey| {
             Trial::of_builders(&survey.compilers, survey.compiler.as_ref(), job.request)

@@ -213,6 +213,12 @@ impl Pipeline<'_> {
         if !self.root.is_live {
             return Ok(survey);
         }
+        let is_unnoticed = survey.needs.is_empty() && environment::overlay_in_force().is_none();
+        if is_unnoticed && survey.lacks_link_names() {
+            let warning = "this toolkit has no libcudart.so, so a build that links with -lcudart, as \
+                PyTorch's do, needs `cuda-hdrfix exec` or `cuda-hdrfix fix`";
+            survey.warnings.push(warning.to_owned());
+        }
         let twin = toolkit
             .twin
             .as_ref()

@@ -117,7 +117,8 @@ pub fn conclude<'a>(
         (None, Some(proof)) => {
             super::toolkit::unreached(page, &setup.unreached);
             let reach = if setup.unreached.is_empty() { "" } else { ", but not for the builds named above" };
-            let text = format!("{} compiles and links a test program{reach}", proof.nvcc.display());
+            let also = setup.dialect.map_or("", |_| ", also in PyTorch's way");
+            let text = format!("{} compiles and links a test program{also}{reach}", proof.nvcc.display());
             page.briefly(cures);
             page.labelled(GOOD, "ready", &text)
         }

@@ -64,6 +64,7 @@ pub fn cached(toolkit: &Toolkit, plan: &Plan, extras: Extras) -> Result<Overlay>
         let overlay = Overlay {
             flags: flags.map(|words| words.join(" ".as_ref())),
             compiler_folder,
+            library_folders: library_folders(&folder, &plan.settings),
         };
         tree::fill(&folder, &tree).map(|_| overlay)
     };
@@ -158,6 +159,14 @@ pub(super) fn flags(folder: &Path, settings: &[Setting]) -> [Vec<OsString>; 2] {
             .flat_map(|setting| overlay_flags(setting, &folder.join("added"))),
     );
     [first, vec![with_path("-I", &folder.join("last"))]]
+}
+
+fn library_folders(folder: &Path, settings: &[Setting]) -> Vec<PathBuf> {
+    let of_setting = |setting: &Setting| match setting {
+        Setting::LibraryFolder(name) => Some(folder.join("added").join(name)),
+        _ => None,
+    };
+    settings.iter().filter_map(of_setting).collect()
 }
 
 /// Only in an options file can -ccbin have a space in it.

@@ -222,8 +222,7 @@ fn the_loader_takes_only_a_runtime_of_its_own_major_release() {
 #[test]
 fn pytorchs_cuda_is_compared_with_nvccs() {
     let system = set_up();
-    script(&system.path("venv/bin/python"), "exit 1");
-    write(&system.path("venv/pyvenv.cfg"), "");
+    install_pytorch(&system, "", "");
     for (line, code) in [
         ("cuda = None", 1),
         ("cuda: Optional[str] = '12.1'", 0),
@@ -236,7 +235,7 @@ fn pytorchs_cuda_is_compared_with_nvccs() {
         let ran = doctor(&system, &["venv", CUDA, "old"]).exits(code);
         assert_eq!(
             ran.stdout
-                .contains(&format!("CUDA_HOME={} ", system.path("old").display())),
+                .contains(&format!("env --cuda {}", system.path("old").display())),
             line.contains("11.8"),
             "{ran:?}"
         );
@@ -259,4 +258,53 @@ fn a_store_is_never_to_be_written() {
             "{ran:?}"
         );
     }
+}
+
+/// A virtual environment with a PyTorch for that CUDA, whose builder has these lines.
+fn install_pytorch(system: &System, cuda: &str, builder: &str) {
+    script(&system.path("venv/bin/python"), "exit 1");
+    write(&system.path("venv/pyvenv.cfg"), "");
+    let torch = system.path("venv/lib/python3.12/site-packages/torch");
+    write(&torch.join("version.py"), format!("cuda = '{cuda}'"));
+    write(&torch.join("utils/cpp_extension.py"), builder);
+}
+
+#[test]
+fn the_toolkit_that_is_advised_fits_pytorch_and_the_gpu() {
+    let system = set_up();
+    script(&system.path("bin/g++"), "echo 14");
+    install_pytorch(&system, "13.2", "");
+    let next = || last_line(&mut doctor(&system, &["venv", CUDA]), 1);
+    assert!(next().starts_with("next: pip install 'cuda-toolkit[nvcc,"));
+    write(&system.path("venv/pyvenv.cfg"), "uv = 0.9.0\n");
+    assert!(next().starts_with("next: uv pip install") && next().ends_with("==13.2.*'"));
+    script(&system.path("bin/nvidia-smi"), "echo 6.1");
+    assert!(next().contains("a PyTorch that is built for CUDA 12"));
+}
+
+#[test]
+fn what_an_extension_needs_is_looked_for() {
+    let system = set_up();
+    edit(
+        &system.include().join("cuda_runtime_api.h"),
+        "12080",
+        "13030",
+    );
+    for name in ["nvcc", "ptxas", "nvlink"] {
+        install_tool(&system.path(CUDA), name, "13.3");
+    }
+    script(&system.path("bin/c++"), "echo '#define __GNUC__ 14'");
+    install_pytorch(&system, "13.0", "flags = [\"-std=c++17\"]");
+    let asking = || {
+        let mut command = doctor(&system, &["venv", CUDA]);
+        command.arg("--json");
+        command
+    };
+    assert_eq!(
+        asking().exits(1).finding_ids(),
+        ["missing-build-tool", "misread-by-nvcc"]
+    );
+    write(&system.path("venv/include/python3.12/Python.h"), "");
+    let cured = asking().env("NVCC_APPEND_FLAGS", "-std=c++20").exits(0);
+    assert_eq!(cured.json()["ready"], true);
 }

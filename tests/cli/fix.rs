@@ -395,3 +395,26 @@ fn the_first_command_that_explain_offers_cures_the_build() {
             .exits(0);
     }
 }
+
+#[test]
+fn exec_heeds_pytorchs_own_limit_on_gcc() {
+    let machine = Machine::new(14, &[13]);
+    let torch = machine.system.path("lib/python3.12/site-packages/torch");
+    write(&machine.system.path("pyvenv.cfg"), "");
+    write(&torch.join("version.py"), "cuda = '12.8'");
+    let showing = "c++ -D__CUDACC__ -E; echo \"waiver $TORCH_DONT_CHECK_COMPILER_ABI.\"";
+    script(&machine.system.path("bin/python"), showing);
+    write(&machine.system.path("other"), showing);
+    for (refused, command, expected) in [
+        (14, "python", "gcc 13\nwaiver ."),
+        (7, "python", "gcc 14\nwaiver 1."),
+        (14, "sh other", "gcc 14\nwaiver ."),
+    ] {
+        let table = format!("CUDA_GCC_VERSIONS = {{\n'12.8': ((6, 0, 0), ({refused}, 0)),\n}}");
+        write(&torch.join("utils/cpp_extension.py"), table);
+        machine
+            .run(&format!("tool exec -- {command}"))
+            .exits(0)
+            .says(expected);
+    }
+}

@@ -4,19 +4,22 @@ use std::path::PathBuf;
 
 use super::{finding, setting};
 use crate::diagnose::checks::toolkit::unevenness;
-use crate::model::{Cure, Finding, Part, Runtime, Setup, Toolkit};
+use crate::host::{nvcc_flags::APPENDED, variable};
+use crate::model::{Cure, Finding, Part, Release, Runtime, Setup, Toolkit};
 use crate::text::listed;
 
 const MIXED: &str = "mixed-toolkits";
 
 pub fn findings(setup: &Setup) -> Vec<Finding<Cure>> {
     let checks = [
+        |setup: &Setup| uneven_parts(&setup.parts),
         no_nvcc,
         shadowed_toolkit,
-        uneven_parts,
         foreign_libraries,
-        against_pytorch,
+        |setup: &Setup| against_pytorch(setup.pytorch.as_ref()?, pytorchs_toolkit(setup)?),
         pytorch_without_cuda,
+        no_python_headers,
+        dialect_before_cxx20,
     ];
     checks.iter().filter_map(|check| check(setup)).collect()
 }
@@ -81,12 +84,9 @@ fn shadowed_toolkit(setup: &Setup) -> Option<Finding<Cure>> {
     ))
 }
 
-fn uneven_parts(setup: &Setup) -> Option<Finding<Cure>> {
-    let (cause, nvcc) = (unevenness(&setup.parts)?, &setup.parts[0]);
-    let uneven = setup
-        .parts
-        .iter()
-        .filter(|part| part.release != nvcc.release);
+pub fn uneven_parts(parts: &[Part]) -> Option<Finding<Cure>> {
+    let (cause, nvcc) = (unevenness(parts)?, &parts[0]);
+    let uneven = parts.iter().filter(|part| part.release != nvcc.release);
     let fact = |part: &Part| {
         format!(
             "{}: CUDA {}, in {}",
@@ -146,14 +146,15 @@ fn foreign_libraries(setup: &Setup) -> Option<Finding<Cure>> {
     })
 }
 
-/// PyTorch refuses to build an extension with another major release than its own.
-fn against_pytorch(setup: &Setup) -> Option<Finding<Cure>> {
-    let pytorch = setup.pytorch.as_ref()?;
+pub fn pytorchs_toolkit(setup: &Setup) -> Option<&Toolkit> {
     let variables = setup.variables.iter();
     let mut homes = variables.filter(|variable| matches!(variable.name, "CUDA_HOME" | "CUDA_PATH"));
-    let toolkit = homes
-        .find_map(|home| home.toolkit.as_ref())
-        .or(setup.toolkits.first())?;
+    let named = homes.find_map(|home| home.toolkit.as_ref());
+    named.or(setup.toolkits.first())
+}
+
+/// PyTorch refuses to build an extension with another major release than its own.
+pub fn against_pytorch(pytorch: &Part, toolkit: &Toolkit) -> Option<Finding<Cure>> {
     let (own, wanted) = (toolkit.release?, pytorch.release);
     let facts = [
         format!("{} is built for CUDA {wanted}", pytorch.path.display()),
@@ -175,4 +176,40 @@ fn pytorch_without_cuda(setup: &Setup) -> Option<Finding<Cure>> {
         "no CUDA extension can be built for this PyTorch, whatever nvcc does.",
         vec![Cure::Say(cure.to_owned())],
     ))
+}
+
+fn no_python_headers(setup: &Setup) -> Option<Finding<Cure>> {
+    setup.dialect.filter(|_| !setup.has_python_headers)?;
+    Some(finding(
+        "missing-build-tool",
+        ["the Python in use has no Python.h".to_owned()],
+        "every PyTorch extension includes that header.",
+        vec![Cure::PythonHeaders],
+    ))
+}
+
+/// nvcc 13.3 and 13.4 drop a `typename` in PyTorch's headers, which only C++20 does without.
+fn dialect_before_cxx20(setup: &Setup) -> Option<Finding<Cure>> {
+    const OPTION: &str = "-std=c++20";
+    let (dialect, toolkit) = (setup.dialect?, pytorchs_toolkit(setup)?);
+    let cured = Release::new(13, 5);
+    let is_given = variable(APPENDED).is_some_and(|flags| flags.to_string_lossy().contains(OPTION));
+    let fails =
+        (Release::new(13, 3)..cured).contains(&toolkit.release?) && dialect < 20 && !is_given;
+    let cures = vec![
+        Cure::Flags {
+            say: "compile the CUDA files as C++20".to_owned(),
+            flags: OPTION.to_owned(),
+        },
+        Cure::Toolkit {
+            from: Some(cured),
+            before: None,
+        },
+    ];
+    let facts = [
+        toolkit.label(),
+        format!("PyTorch compiles extensions as C++{dialect}"),
+    ];
+    let cause = "nvcc 13.3 and 13.4 fail on PyTorch's headers before C++20.";
+    fails.then(|| finding("misread-by-nvcc", facts, cause, cures))
 }

@@ -5,20 +5,13 @@ mod toolkit;
 mod trials;
 
 use super::rule::title_of;
-use crate::host::Root;
+use crate::host::{Root, machine, probes, pytorch};
 use crate::model::{Cause, Cure, Evidence, Finding, Outcome, Scene, Setup, Toolkit};
 pub use trials::{cached_failure, of_unreached};
 
 /// `checked` has the result of `check` for each of the set-up's toolkits.
 pub fn causes(root: &Root, setup: &Setup, checked: &[&Outcome]) -> Vec<Cause> {
-    let about = |toolkit: Option<&Toolkit>, finding| {
-        let install = toolkit.map(|toolkit| crate::host::machine::install(root, toolkit));
-        Cause {
-            finding,
-            scene: install.map(Scene::of).unwrap_or_default(),
-            is_vague: false,
-        }
-    };
+    let about = |toolkit, finding| about(root, toolkit, finding);
     // No fix helps while the parts do not belong together, or nvcc is not found.
     let around = environment::findings(setup).into_iter();
     let mut causes = Vec::from_iter(around.map(|finding| about(setup.toolkits.first(), finding)));
@@ -30,7 +23,40 @@ pub fn causes(root: &Root, setup: &Setup, checked: &[&Outcome]) -> Vec<Cause> {
     trials::add_to(&mut causes, root, setup, survey, |finding| {
         about(setup.toolkits.first(), finding)
     });
+    // Mending a toolkit that PyTorch refuses would lead nowhere.
+    if let Some(pytorch) = &setup.pytorch {
+        for cause in &mut causes {
+            let release = cause.scene.here().and_then(|it| it.toolkit.release);
+            let is_refused = release.is_some_and(|it| it.major != pytorch.release.major);
+            if is_refused && cause.finding.fixes != [Cure::PythonHeaders] {
+                cause.finding.fixes = vec![Cure::Pytorch(pytorch.release)];
+            }
+        }
+    }
     causes
+}
+
+/// Those that stop a build with `toolkit`, because its wheels or its PyTorch are of other releases.
+pub fn other_releases(root: &Root, toolkit: &Toolkit, is_for_pytorch: bool) -> Vec<Cause> {
+    let parts = toolkit
+        .site_packages()
+        .map(|_| probes::parts(root, toolkit));
+    let uneven = parts.and_then(|parts| environment::uneven_parts(&parts));
+    let pytorch = is_for_pytorch.then(|| pytorch::in_use(root)).flatten();
+    let refused = pytorch.and_then(|it| environment::against_pytorch(&it, toolkit));
+    let findings = refused.or(uneven).into_iter();
+    findings
+        .map(|finding| about(root, Some(toolkit), finding))
+        .collect()
+}
+
+fn about(root: &Root, toolkit: Option<&Toolkit>, finding: Finding<Cure>) -> Cause {
+    let install = toolkit.map(|toolkit| machine::install(root, toolkit));
+    Cause {
+        finding,
+        scene: install.map(Scene::of).unwrap_or_default(),
+        is_vague: false,
+    }
 }
 
 fn finding(

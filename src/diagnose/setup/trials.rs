@@ -7,7 +7,12 @@ use crate::model::{Cause, Compiler, Cure, Finding, Proof, Setup, Survey, Unreach
 
 const QUOTED_LINES: usize = 20;
 /// These hold even though a test program builds.
-const BEYOND_A_BUILD: [&str; 2] = ["mixed-toolkits", "outdated-fix"];
+const BEYOND_A_BUILD: [&str; 4] = [
+    "mixed-toolkits",
+    "outdated-fix",
+    "misread-by-nvcc",
+    "missing-build-tool",
+];
 
 pub fn add_to(
     causes: &mut Vec<Cause>,

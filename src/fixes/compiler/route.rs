@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use crate::model::{
-    BUILDER_VARIABLES, Choice, Compiler, CompilerFacts, Family, Obstacle, Pair, Route, Substitute,
-    Terms,
+    BUILDER_VARIABLES, Choice, Compiler, CompilerFacts, Family, HostCompiler, Obstacle, Pair,
+    Route, Substitute, Terms,
 };
 
 /// The releases of gcc that may share a program at all, and only up to C++17. gcc 12 changed the layout
@@ -190,10 +190,12 @@ fn substitutes(facts: &CompilerFacts, kept: &Route, terms: Terms) -> Vec<Route> 
             .as_ref()
             .is_none_or(|kept| kept.chosen.program != compiler.chosen.program)
     };
+    // Only `exec` shows conda's gcc the system's headers.
+    let installed = facts.installed.iter();
     let candidates = facts
         .in_shell
         .iter()
-        .chain(&facts.installed)
+        .chain(installed.filter(|compiler| !HostCompiler::is_condas(&compiler.chosen.program)))
         .filter(is_older)
         .filter(is_new);
     let route = |compiler: &Compiler| {
@@ -283,7 +285,8 @@ fn whole_builds(facts: &CompilerFacts, kept: &Route) -> Vec<Route> {
     let works = in_use.all(|compiler| takes(kept, compiler))
         && (kept.compiler.is_some() || facts.builders.is_empty())
         && needless_pair(kept, facts).is_none();
-    if works
+    let is_refused = |cxx: &Compiler| !kept.is_bridged && is_past_pytorchs_limit(cxx, facts);
+    if works && !facts.for_cxx_files().next().is_some_and(is_refused)
         || facts
             .in_shell
             .as_ref()
@@ -310,11 +313,30 @@ fn whole_builds(facts: &CompilerFacts, kept: &Route) -> Vec<Route> {
         is_whole_build: true,
         ..kept.clone()
     };
-    candidates
-        .filter(|compiler| !compiler.is_past_limit())
-        .take(1)
-        .map(route)
-        .collect()
+    let mut supported = candidates.filter(|compiler| !compiler.is_past_limit());
+    let best = supported
+        .clone()
+        .find(|it| !is_past_pytorchs_limit(it, facts));
+    Vec::from_iter(best.or(supported.next().filter(|_| !works)).map(route))
+}
+
+fn is_past_pytorchs_limit(compiler: &Compiler, facts: &CompilerFacts) -> bool {
+    compiler.family == Family::Gcc
+        && facts
+            .pytorch_limit
+            .is_some_and(|limit| compiler.major > limit)
+}
+
+/// Whether PyTorch may refuse a compiler that nvcc takes on `route`.
+pub fn needs_pytorchs_waiver(route: &Route, facts: &CompilerFacts) -> bool {
+    let for_all = route.compiler.as_ref().filter(|_| route.is_whole_build);
+    let is_refused = |cxx: &Compiler| takes(route, cxx) && is_past_pytorchs_limit(cxx, facts);
+    for_all
+        .or(facts.for_cxx_files().next())
+        .is_some_and(is_refused)
+        || route.is_bridged
+            && for_all.is_none()
+            && facts.builders.iter().any(Compiler::is_past_limit)
 }
 
 fn with_obstacle(route: Route, facts: &CompilerFacts, terms: Terms) -> Route {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{find, installed, is_packaged};
 use crate::host::toolkit::limit::newest_accepted;
-use crate::host::{Request, Root, python, trust, variable};
+use crate::host::{Request, Root, pytorch, trust, variable};
 use crate::model::{
     BUILDER_NAMES, BUILDER_VARIABLES, Compiler, CompilerFacts, Family, Found, HostCompiler, Toolkit,
 };
@@ -75,7 +75,8 @@ pub fn gather(
             .collect();
         facts.pytorch_limit = toolkit
             .release
-            .and_then(|release| python::pytorch_gcc_limit(root, release));
+            .filter(|_| request.may_run_python)
+            .and_then(|release| pytorch::gcc_limit(root, release));
     }
     if may_build
         || facts.default.is_none()
@@ -88,7 +89,7 @@ pub fn gather(
         for family in [Family::Gcc, Family::Clang] {
             let compiler = |(major, program)| {
                 gauge.compiler(
-                    HostCompiler::new(program, "the supported compilers"),
+                    HostCompiler::new(program, HostCompiler::INSTALLED),
                     family,
                     major,
                 )
@@ -97,6 +98,9 @@ pub fn gather(
                 .installed
                 .extend(installed::all(root, family).map(compiler));
         }
+        let condas = installed::condas(root).into_iter();
+        let condas = condas.map(|(major, chosen)| gauge.compiler(chosen, Family::Gcc, major));
+        facts.installed.extend(condas);
     }
     facts
 }

@@ -26,6 +26,8 @@ pub struct Request<'a> {
     /// The arguments of the nvcc that `exec` is about to run.
     pub command_line: &'a [OsString],
     pub may_run_nvcc: bool,
+    /// The build may be that of a PyTorch extension.
+    pub may_run_python: bool,
     /// Leave out the variables' choice of compiler, as plain nvcc in a clean environment would.
     pub is_plain: bool,
     /// The one that a fix puts in the place of nvcc's default.
@@ -46,7 +48,7 @@ impl HostCompiler {
                 request.default,
             ) {
                 (Some(found), Some(chosen)) if found.is_default() => Some(Self {
-                    search_options: found.search_options,
+                    search_options: [chosen.search_options.clone(), found.search_options].concat(),
                     ..chosen.clone()
                 }),
                 (found, chosen) => found.or(chosen.cloned()),

@@ -5,6 +5,7 @@ use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::extension;
 use crate::host::{Request, Root, compiler, nvcc_flags, process, trust};
 use crate::interrupt::Scratch;
 use crate::model::{Error, Found, Input, Proof, Result, Toolkit};
@@ -47,7 +48,7 @@ impl Probe<'_> {
             return Err(error);
         }
         let started = twin.map_or(nvcc.clone(), |twin| twin.join("bin/nvcc"));
-        let output = self.compile(&started).map_err(|error| {
+        let output = self.compile(root, &started).map_err(|error| {
             let help = match error.kind() {
                 io::ErrorKind::TimedOut => "allow more time with `--verify-timeout SECONDS`",
                 _ => "check that nvcc runs and that TMPDIR is writable",
@@ -76,7 +77,7 @@ impl Probe<'_> {
         })
     }
 
-    fn compile(&self, nvcc: &Path) -> io::Result<process::Output> {
+    fn compile(&self, root: &Root, nvcc: &Path) -> io::Result<process::Output> {
         let folder = Scratch::new()?;
         let inside = |name| shell_safe(folder.path().join(name));
         let (source, options): (_, &[&str]) = match self.input {
@@ -84,6 +85,7 @@ impl Probe<'_> {
             Input::Kernel => (KERNEL, &["-c"]),
             Input::Program => (PROGRAM, &[]),
             Input::Object | Input::Types => (PROGRAM, &["-c"]),
+            Input::Extension(_) => (PROGRAM, &extension::NVCC_OPTIONS),
             Input::Cxx20 => (PROGRAM, &["-c", "-std=c++20"]),
         };
         fs_err::write(inside("probe.cu")?, source)?;
@@ -112,7 +114,17 @@ impl Probe<'_> {
         if let Some(compiler) = self.request.ccbin {
             command.arg("-ccbin").arg(shell_safe(compiler.to_owned())?);
         }
-        process::run(command, self.limit)
+        let Input::Extension(dialect) = self.input else {
+            return process::run(command, self.limit);
+        };
+        command.arg(format!("-std=c++{dialect}"));
+        let mut output = process::run(command, self.limit)?;
+        for step in extension::host_steps(root, self.toolkit, dialect, &inside("probe")?) {
+            if output.succeeded {
+                output = process::run(step, self.limit)?;
+            }
+        }
+        Ok(output)
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::analysis::Files;
 use crate::host::discover::TOOLKIT_VARIABLES;
 use crate::host::{
-    INCLUDE_VARIABLES, Root, folder_lists, installed, nvcc, python, variable, version,
+    INCLUDE_VARIABLES, Root, folder_lists, installed, nvcc, python, pytorch, variable, version,
 };
 use crate::model::{Distribution, Install, Machine, Source, Toolkit};
 
@@ -19,11 +19,13 @@ impl Machine {
                 .collect(),
             distribution: distribution(root),
             gcc: installed::gcc_version(root, &gcc),
-            conda: ["conda", "mamba", "micromamba"]
-                .into_iter()
-                .find(|name| on_path(name).is_some()),
+            conda: conda(root),
             stranded_nvcc: on_path("nvcc").filter(|nvcc| nvcc::is_stranded(root, nvcc)),
-            pytorch_without_cuda: python::pytorch_without_cuda(root),
+            pytorch_without_cuda: pytorch::without_cuda(root),
+            pytorch: pytorch::in_use(root)
+                .filter(|_| root.is_live)
+                .map(|it| it.release),
+            uses_uv: root.is_live && python::is_uvs(root),
             include_variables: match root.is_live {
                 true => folder_lists(&INCLUDE_VARIABLES),
                 false => Vec::new(),
@@ -31,6 +33,13 @@ impl Machine {
             ..Self::default()
         }
     }
+}
+
+/// `conda`, or the program that stands in for it. Without any, it is the one that is a single file.
+pub fn conda(root: &Root) -> &'static str {
+    let is_there = |name: &&str| root.is_live && which::which(name).is_ok();
+    let found = ["conda", "mamba"].into_iter().find(is_there);
+    found.unwrap_or("micromamba")
 }
 
 pub fn distribution(root: &Root) -> Distribution {

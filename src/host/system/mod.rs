@@ -5,5 +5,6 @@ pub mod environment;
 pub mod machine;
 pub mod programs;
 pub mod python;
+pub mod pytorch;
 pub mod root;
 pub mod setup;

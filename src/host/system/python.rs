@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use crate::host::{Root, variable, version};
-use crate::model::{Part, Release};
 
 pub const PACKAGE_FOLDERS: [&str; 3] = [
     "lib/python*/site-packages",
@@ -103,51 +102,9 @@ fn chosen_by_pyenv(root: &Root, home: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-/// With the release of the CUDA that it is built for. A build for the CPU has none.
-pub fn pytorch(root: &Root) -> Option<Part> {
-    let (path, cuda) = pytorch_and_its_cuda(root)?;
-    Some(Part {
-        name: "PyTorch",
-        release: Release::parse(&cuda)?,
-        path,
-    })
-}
-
-pub fn pytorch_without_cuda(root: &Root) -> Option<PathBuf> {
-    let (path, cuda) = pytorch_and_its_cuda(root)?;
-    (cuda == "None").then_some(path)
-}
-
-fn pytorch_and_its_cuda(root: &Root) -> Option<(PathBuf, String)> {
-    let in_prefix = |prefix: PathBuf| {
-        let mut each = PACKAGE_FOLDERS.iter();
-        each.find_map(|packages| {
-            root.matching(&prefix, &format!("{packages}/torch/version.py"))
-                .pop()
-        })
-    };
-    let file = prefixes_in_use(root).into_iter().find_map(in_prefix)?;
-    let text = version::start_of(root, &file)?;
-    let (_, value) = text
-        .lines()
-        .find(|line| line.starts_with("cuda"))?
-        .split_once('=')?;
-    let cuda = value.trim().trim_matches(['\'', '"']);
-    Some((file.parent()?.to_owned(), cuda.to_owned()))
-}
-
-/// The newest gcc that its `BuildExtension` takes as `CXX` with that CUDA. The table has lines such as
-/// `'12.8': ((6, 0, 0), (15, 0)),` whose second bound is itself refused.
-pub fn pytorch_gcc_limit(root: &Root, release: Release) -> Option<u32> {
-    let source = pytorch(root)?.path.join("utils/cpp_extension.py");
-    let bytes = root.read_start(&source, crate::limits::FILE_BYTES).ok()?;
-    let text = String::from_utf8_lossy(&bytes).replace('"', "'");
-    let table = text.split_once("CUDA_GCC_VERSIONS")?.1.split_once('}')?.0;
-    let row = table
-        .split_once(&format!("'{release}':"))?
-        .1
-        .lines()
-        .next()?;
-    let bound = Release::parse(row.rsplit_once('(')?.1.split(')').next()?)?;
-    bound.major.checked_sub((bound.minor == 0).into())
+/// Whether the `python` on PATH is in an environment that uv made. Those have no pip.
+pub fn is_uvs(root: &Root) -> bool {
+    let own = prefixes_in_use(root).into_iter().next();
+    let settings = own.and_then(|prefix| version::start_of(root, &prefix.join("pyvenv.cfg")));
+    settings.is_some_and(|settings| settings.lines().any(|line| line.starts_with("uv =")))
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::host::discover::{self, TOOLKIT_VARIABLES};
 use crate::host::toolkit::distinct;
-use crate::host::{Root, folder_lists, nvcc, probes, process, python, trust, variable};
+use crate::host::{Root, folder_lists, nvcc, probes, process, pytorch, trust, variable};
 use crate::model::{
     Compiler, Found, HostCompiler, Machine, Nvcc, Release, Runtime, Setup, Toolkit, Variable,
 };
@@ -58,7 +58,9 @@ impl Setup {
                 .map(|wrapper| (wrapper.clone(), wrapped_compiler(&wrapper))),
             is_live: true,
             goes_by_path: !are_named,
-            pytorch: python::pytorch(root),
+            pytorch: pytorch::in_use(root),
+            dialect: pytorch::dialect(root),
+            has_python_headers: pytorch::python_headers(root).is_some(),
             proof: None,
             unreached: Vec::new(),
             machine,

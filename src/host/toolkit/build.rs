@@ -10,74 +10,60 @@ use crate::host::{Root, variable};
 use crate::limits;
 use crate::model::Toolkit;
 
+const PYTHONS: [&str; 6] = ["python", "pip", "pytest", "torchrun", "uv", "vllm"];
+
 pub fn toolkit_of(root: &Root, command: &[OsString]) -> Option<Toolkit> {
-    let first_at = |path: PathBuf| {
-        at(
-            root,
-            &which::which(&path).unwrap_or_else(|_| root.enclose(&path)),
-        )
-        .into_iter()
-        .next()
-    };
-    // `sh -c` takes a whole command in one word.
-    let pieces = command
-        .iter()
-        .flat_map(|word| word.as_bytes().split(|byte| b" \t\n;&|()".contains(byte)));
-    let words: Vec<&[u8]> = command
-        .iter()
-        .map(|word| word.as_bytes())
-        .chain(pieces)
-        .collect();
-    let is = |word: &[u8], names: &[&str]| {
-        let name = path(word)
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
-        names.contains(
-            &name
-                .trim_end_matches(|character: char| character.is_ascii_digit() || character == '.'),
-        )
-    };
-    let named = words.iter().filter_map(|word| named_in(word));
-    let configured = || {
-        command
-            .iter()
-            .skip(1)
-            .map(Path::new)
-            .chain([Path::new(".")])
-            .filter_map(|folder| in_cmake_cache(root, folder))
-            .filter(|nvcc| nvcc.is_absolute())
-    };
     // CMake takes the nvcc on PATH whatever these say. Makefiles and PyTorch obey them.
-    let is_cmake = words.iter().any(|word| is(word, &["cmake"]));
-    let homes = ["CUDA_HOME", "CUDA_PATH"]
-        .into_iter()
-        .filter(|_| !is_cmake)
-        .filter_map(variable)
-        .map(PathBuf::from);
-    let pythons = words
-        .iter()
-        .filter(|word| is(word, &["python", "pip", "pytest", "torchrun", "uv", "vllm"]));
-    let of_python = pythons.filter_map(|word| {
-        Some(
-            which::which(path(word))
-                .ok()?
-                .parent()?
-                .parent()?
-                .to_owned(),
-        )
-    });
-    let environments = of_python.filter(|prefix| !matches!(prefix.to_str(), Some("/usr" | "/")));
-    named
-        .chain(configured())
-        .chain(homes)
-        .find_map(first_at)
+    let is_cmake = programs(command, &["cmake"]).next().is_some();
+    let homes = ["CUDA_HOME", "CUDA_PATH"].into_iter().filter(|_| !is_cmake);
+    let environments = programs(command, &PYTHONS)
+        .filter_map(|python| Some(which::which(python).ok()?.ancestors().nth(2)?.to_owned()))
+        .filter(|prefix| !matches!(prefix.to_str(), Some("/usr" | "/")));
+    chosen_by(root, command)
+        .or_else(|| first_at(root, homes.filter_map(variable).map(PathBuf::from)))
         .or_else(|| {
             environments
                 .flat_map(|prefix| at(root, &prefix))
                 .find(|toolkit| toolkit.nvcc().exists())
         })
+}
+
+/// The one that the command names, or that its CMake folder has on record.
+pub fn chosen_by(root: &Root, command: &[OsString]) -> Option<Toolkit> {
+    let folders = command.iter().skip(1).map(Path::new);
+    let configured = folders
+        .chain([Path::new(".")])
+        .filter_map(|folder| in_cmake_cache(root, folder))
+        .filter(|nvcc| nvcc.is_absolute());
+    first_at(root, words(command).filter_map(named_in).chain(configured))
+}
+
+pub fn runs_python(command: &[OsString]) -> bool {
+    programs(command, &PYTHONS).next().is_some()
+}
+
+fn first_at(root: &Root, mut places: impl Iterator<Item = PathBuf>) -> Option<Toolkit> {
+    places.find_map(|place| {
+        let place = which::which(&place).unwrap_or_else(|_| root.enclose(&place));
+        at(root, &place).into_iter().next()
+    })
+}
+
+/// `sh -c` takes a whole command in one word, so each word's pieces count too.
+fn words(command: &[OsString]) -> impl Iterator<Item = &[u8]> {
+    let whole = command.iter().map(|word| word.as_bytes());
+    let pieces = whole
+        .clone()
+        .flat_map(|word| word.split(|byte| b" \t\n;&|()".contains(byte)));
+    whole.chain(pieces)
+}
+
+/// The words that are one of these programs, with any version after its name.
+fn programs(command: &[OsString], names: &[&str]) -> impl Iterator<Item = PathBuf> {
+    words(command).map(path).filter(|program| {
+        let name = program.file_name().unwrap_or_default().to_string_lossy();
+        names.contains(&name.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.'))
+    })
 }
 
 /// The one that the command names, or else the working folder or its `build`.

@@ -103,6 +103,10 @@ fn further(root: &Root, config: Option<&Path>) -> Vec<Toolkit> {
                 .into_iter()
                 .chain(python::user_prefix()),
         );
+        // `doctor` advises such a folder for a toolkit from conda-forge.
+        let advised = variable("HOME").map(|home| root.matching(home.as_ref(), "cuda-1*"));
+        let advised = advised.iter().flatten();
+        toolkits.extend(advised.flat_map(|prefix| Toolkit::under_prefix(root, prefix)));
         let listed = variable("PYTHONPATH").unwrap_or_default();
         let listed = std::env::split_paths(&listed).filter(|folder| folder.is_absolute());
         let wheels = listed.flat_map(|folder| root.matching(&folder, "nvidia/cu*"));
