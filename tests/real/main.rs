@@ -4,6 +4,7 @@ mod bridge_rules;
 mod bridge_text;
 mod builders;
 mod classes;
+mod conda_gcc;
 mod corpus;
 mod debian;
 mod diagnosis;

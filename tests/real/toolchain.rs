@@ -339,3 +339,19 @@ pub fn install_tool(root: &Path) {
 pub fn install_conda(root: &Path) {
     link_tree(&cache("conda-compiler"), &root.join("conda"));
 }
+
+/// Puts gcc 16 in the place of that Debian's compilers.
+pub fn only_gcc_16(root: &Path) {
+    link_tree(&cache("gcc/16"), &root.join("opt/gcc"));
+    inside(root, "rm -f /usr/bin/*gcc /usr/bin/*gcc-1? /usr/bin/*g++*").exits(0);
+    let system = "--sysroot=/ -idirafter /usr/include/x86_64-linux-gnu -B/usr/lib/x86_64-linux-gnu";
+    for driver in ["gcc", "g++"] {
+        let program = format!("/opt/gcc/bin/x86_64-conda-linux-gnu-{driver}");
+        script(
+            &root.join("usr/bin").join(driver),
+            &format!("exec {program} {system} \"$@\""),
+        );
+        let long_name = root.join(format!("usr/bin/x86_64-linux-gnu-{driver}"));
+        std::os::unix::fs::symlink(driver, long_name).unwrap();
+    }
+}
