@@ -38,6 +38,7 @@ mod substitute;
 mod support;
 mod toolchain;
 mod twin;
+mod two_commands;
 mod verify;
 
 use support::*;
