@@ -285,3 +285,20 @@ fn doctor_on_wheels_of_different_releases() {
     ))
     .exits(0);
 }
+
+#[test]
+fn a_cmake_folder_that_has_cached_the_original_of_a_twin() {
+    let bench = bench_with("12.8", TINY);
+    cmake_project(&bench, "project(a CUDA)\nadd_library(a a.cu)");
+    bench.shell("cmake -B build").exits(0);
+    let run = |commands: &str| {
+        let commands = format!("export HOME=$PWD; {commands}");
+        bench.shell_with(&bench.work.join("2.43"), &commands)
+    };
+    run("cuda-hdrfix fix --into ~/cuda-fixed").exits(0);
+    let build = "cmake --build build";
+    let ran = run(&format!("cuda-hdrfix explain --json -- {build}")).exits(2);
+    let advice = command(&ran.json()["findings"][0], 0).to_owned();
+    assert!(advice.contains("cuda-fixed"), "{advice}");
+    run(&format!("{advice}; {build}")).exits(0);
+}
