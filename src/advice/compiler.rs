@@ -172,11 +172,7 @@ impl Subject<'_> {
 
     /// For a build with a limit of its own, which no change to nvcc lifts.
     pub(super) fn to_a_whole_build(&self) -> Step {
-        let terms = Terms {
-            owns_build: true,
-            ..Terms::default()
-        };
-        let is_blocked = route::usable(self.facts(), terms).next().is_none();
+        let is_blocked = route::of_exec(self.facts()).next().is_none();
         Step::new(
             "give the whole build one compiler that it takes",
             [self.exec(consent(is_blocked))],

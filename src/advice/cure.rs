@@ -150,7 +150,7 @@ impl<'a> Fitting<'a> {
         {
             Some(twin) => {
                 let purpose = "this build used the original toolkit, so build with your twin";
-                vec![Step::new(purpose, [subject.select(twin)])]
+                vec![Step::new(purpose, [self.adviser.select(twin)])]
             }
             None if is_explaining
                 && (is_too_new && names_compiler || has_gone_round && !facts.is_bridged) =>

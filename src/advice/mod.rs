@@ -11,7 +11,7 @@ mod subject;
 mod toolkits;
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::host;
 use crate::model::{Advice, Cause, Finding, Machine, Outcome, Scene, Survey, Unreached};
@@ -145,6 +145,11 @@ impl Adviser<'_> {
             build: build.unwrap_or(host::build::usual_command(root)).to_owned(),
         };
         steps.iter().map(|step| shell.advice(step)).collect()
+    }
+
+    fn select(self, prefix: impl Into<PathBuf>) -> Action {
+        let variables = host::machine::toolkit_variables(&self.pipeline.root);
+        Action::Select(prefix.into(), variables)
     }
 
     fn is_after_a_build(self) -> bool {

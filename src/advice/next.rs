@@ -18,7 +18,7 @@ impl Subject<'_> {
             }
             (_, Effect::Generated(..)) => Vec::new(),
             (_, Effect::Twin(folder, _)) => {
-                let select = Step::new("to build with it", [self.select(folder)]);
+                let select = Step::new("to build with it", [self.adviser.select(folder)]);
                 [vec![select], self.to_reach(outcome.unreached())].concat()
             }
             _ if outcome.state() == State::Shadowed => {

@@ -42,7 +42,9 @@ impl Subject<'_> {
                 let places = vec![flag("--cuda", original), flag("--into", twin)];
                 vec![Action::run(Verb::Fix, [flags, places].concat())]
             }
-            _ if self.needs_twin() => vec![into(USUAL_TWIN.as_ref()), self.select(USUAL_TWIN)],
+            _ if self.needs_twin() => {
+                vec![into(USUAL_TWIN.as_ref()), self.adviser.select(USUAL_TWIN)]
+            }
             _ => vec![self.run(Verb::Fix, flags, self.needs_sudo())],
         }
     }
@@ -53,13 +55,6 @@ impl Subject<'_> {
             Occasion::Explain => self.run(Verb::Env, flags, false),
             _ => self.run(Verb::Exec, flags, false),
         }
-    }
-
-    pub fn select(&self, prefix: impl Into<PathBuf>) -> Action {
-        Action::Select(
-            prefix.into(),
-            machine::toolkit_variables(&self.adviser.pipeline.root),
-        )
     }
 
     pub fn run(&self, verb: Verb, flags: Vec<Flag>, with_sudo: bool) -> Action {

@@ -5,8 +5,8 @@ use std::path::Path;
 use super::action::{Action, Step, Verb};
 use super::{Fitting, is_broken};
 use crate::fixes::route;
-use crate::host::{self, pytorch};
-use crate::model::{Install, Release, Terms, Toolkit};
+use crate::host::pytorch;
+use crate::model::{Install, Release, Toolkit};
 
 impl Fitting<'_> {
     /// Those that have an nvcc and are here, with the ones that the build names first.
@@ -82,11 +82,7 @@ impl Fitting<'_> {
             return vec![self.to_use(toolkit)];
         };
         let subject = self.adviser.about(survey);
-        let terms = Terms {
-            owns_build: true,
-            ..Terms::default()
-        };
-        if route::usable(&survey.compilers, terms).next().is_none() {
+        if route::of_exec(&survey.compilers).next().is_none() {
             return subject.to_a_compiler();
         }
         let [env, exec] = [Verb::Env, Verb::Exec].map(|verb| subject.run(verb, Vec::new(), false));
@@ -107,7 +103,7 @@ impl Fitting<'_> {
             Some(toolkit) => self.to_use(toolkit),
             None => Step::new(
                 format!("build with the CUDA in {}", prefix.display()),
-                [self.select(prefix)],
+                [self.adviser.select(prefix)],
             ),
         }
     }
@@ -126,19 +122,15 @@ impl Fitting<'_> {
         let Some(mut step) =
             broken.and_then(|it| self.adviser.about(it).to_a_build().into_iter().next())
         else {
-            return Step::new(purpose, [self.select(prefix)]);
+            return Step::new(purpose, [self.adviser.select(prefix)]);
         };
         if !step
             .actions
             .iter()
             .any(|action| matches!(action, Action::Select(..)))
         {
-            step.actions.insert(0, self.select(prefix));
+            step.actions.insert(0, self.adviser.select(prefix));
         }
         Step::new(format!("{purpose}, and {}", step.purpose), step.actions)
-    }
-
-    fn select(&self, prefix: &Path) -> Action {
-        Action::Select(prefix.into(), host::machine::toolkit_variables(self.root()))
     }
 }

@@ -365,11 +365,16 @@ fn with_obstacle(route: Route, facts: &CompilerFacts, terms: Terms) -> Route {
     }
 }
 
-/// Whether `exec` could give a whole build one supported compiler.
-pub fn has_whole_build(facts: &CompilerFacts) -> bool {
+/// Those that `exec` could take without the user's consent.
+pub fn of_exec(facts: &CompilerFacts) -> impl Iterator<Item = Route> + use<> {
     let terms = Terms {
         owns_build: true,
         ..Terms::default()
     };
-    usable(facts, terms).any(|route| route.is_whole_build)
+    usable(facts, terms)
+}
+
+/// Whether `exec` could give a whole build one supported compiler.
+pub fn has_whole_build(facts: &CompilerFacts) -> bool {
+    of_exec(facts).any(|route| route.is_whole_build)
 }
