@@ -8,7 +8,7 @@ use crate::model::{Release, Route, Survey};
 pub const FIX: Fix = Fix {
     id: "intrinsics",
     files: &[HOST_CONFIG],
-    adds: &[MARKER],
+    adds: &["intrinsics"],
     occasion: Occasion::Useful(|survey| survey.has_tile_builtins),
     needs_consent: false,
     is_portable: true,
@@ -18,7 +18,6 @@ pub const FIX: Fix = Fix {
     finding: None,
 };
 
-const MARKER: &str = "intrinsics";
 /// `intrinsics.h` tests for the same.
 const KNOWS_TILES: Release = Release::new(12, 6);
 
@@ -26,9 +25,6 @@ fn remedy(survey: &Survey, _: &Route) -> Option<Remedy> {
     let lines = text::under_nvcc(&text::header(include_str!("intrinsics.h")));
     (survey.toolkit.release < Some(KNOWS_TILES)).then(|| Remedy {
         change: "lets nvcc read this gcc's <immintrin.h>".to_owned(),
-        edits: Edit::marker(survey, MARKER)
-            .into_iter()
-            .chain([Edit::Section(HOST_CONFIG, lines)])
-            .collect(),
+        edits: vec![Edit::Marker, Edit::Section(HOST_CONFIG, lines)],
     })
 }

@@ -7,7 +7,7 @@ use crate::model::{Release, Route, Survey, Toolkit};
 pub const FIX: Fix = Fix {
     id: "libc-types",
     files: &[HOST_CONFIG],
-    adds: &[MARKER],
+    adds: &["libc-types"],
     occasion: Occasion::Needed,
     needs_consent: false,
     is_portable: true,
@@ -23,8 +23,6 @@ pub const FIX: Fix = Fix {
     remedy,
     finding: Some("unsupported-libc-types"),
 };
-
-const MARKER: &str = "libc-types";
 
 /// The first releases that were seen to know each kind. `libc_types.h` tests for the same.
 const HAS_FLOAT_TYPES: Release = Release::new(12, 4);
@@ -43,9 +41,6 @@ fn remedy(survey: &Survey, _: &Route) -> Option<Remedy> {
     is_before(&survey.toolkit, HAS_VECTOR_TYPES).then(|| Remedy {
         change: "hides from nvcc the C library's float and vector types that it does not know"
             .to_owned(),
-        edits: Edit::marker(survey, MARKER)
-            .into_iter()
-            .chain([Edit::Section(HOST_CONFIG, lines)])
-            .collect(),
+        edits: vec![Edit::Marker, Edit::Section(HOST_CONFIG, lines)],
     })
 }

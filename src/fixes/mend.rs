@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::{Edit, FIXES, Fix, PROFILE, named, settings};
+use super::{Edit, FIXES, Fix, PROFILE, named, settings, text};
 use crate::edit::{Block, Place};
 use crate::model::{Entry, Made, Plan, Result, Route, Survey};
 
@@ -55,6 +55,19 @@ pub fn mended(survey: &Survey, route: &Route, asked: &[&'static Fix]) -> Result<
                     is_changed |= survey.added.get(&name) != Some(&entry)
                         || survey.layout.unrunnable.contains(&name);
                     plan.added.insert(name, entry);
+                }
+                Edit::Marker => {
+                    let folder = survey.layout.own_folder.as_ref();
+                    let name = folder.map(|folder| folder.join(fix.adds[0]));
+                    let text =
+                        text::marked("# It has this fix made again after an upgrade of CUDA.\n");
+                    // A patch file that changes only headers leaves none, and that is no fault.
+                    let is_due =
+                        |name: &_| wanted.contains(&fix.id) || survey.added.contains_key(name);
+                    if let Some(name) = name.filter(is_due) {
+                        is_changed |= survey.added.get(&name) != Some(&text);
+                        plan.added.insert(name, text);
+                    }
                 }
                 Edit::Setting(setting) if plan.settings.contains(&setting) => {}
                 Edit::Setting(setting) => {

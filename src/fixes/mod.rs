@@ -1,5 +1,6 @@
 //! The fixes. Each has a file with all that is known about it. `CONTRIBUTING.md` says how to add one.
 
+mod clang;
 mod compiler;
 mod intrinsics;
 mod libc_types;
@@ -12,13 +13,13 @@ mod text;
 
 use std::path::PathBuf;
 
-use crate::model::{Entry, Need, Route, Setting, State, Survey};
+use crate::model::{Clang, Entry, Need, Route, Setting, State, Survey};
 pub use compiler::default::{choice_flag, has_linker};
 pub use compiler::{front_end, obstacle, route, route_with, whole_build};
 pub use mend::mended;
 pub use record::{Record, as_planned};
 
-pub const FIXES: [&Fix; 7] = [
+pub const FIXES: [&Fix; 8] = [
     &noexcept::FIX,
     &compiler::default::FIX,
     &compiler::bridge::FIX,
@@ -26,6 +27,7 @@ pub const FIXES: [&Fix; 7] = [
     &libc_types::FIX,
     &intrinsics::FIX,
     &link_names::FIX,
+    &clang::assertions::FIX,
 ];
 
 const HOST_CONFIG: &str = "crt/host_config.h";
@@ -59,6 +61,8 @@ enum Occasion {
     Needed,
     /// Also where this holds, since other programs or builders than the test's then need it.
     Useful(fn(&Survey) -> bool),
+    /// Where a clang that may compile the CUDA files itself has this fault.
+    Clang(fn(&Survey, &Clang) -> bool),
     /// Whenever the route to a compiler has it.
     Route,
 }
@@ -77,6 +81,8 @@ enum Edit {
     Section(&'static str, String),
     /// A file or link, by its path from the toolkit's prefix.
     Add(PathBuf, Entry),
+    /// The first of the fix's `adds`, if it adds no other file. By that it outlasts an upgrade of CUDA.
+    Marker,
     Setting(Setting),
     /// Another fix, without which this one does not work.
     Also(&'static Fix),
@@ -94,16 +100,10 @@ impl Fix {
     fn is_of_route(&self) -> bool {
         matches!(self.occasion, Occasion::Route)
     }
-}
 
-impl Edit {
-    /// For a fix that adds no other file: by this one it outlasts an upgrade of CUDA.
-    fn marker(survey: &Survey, name: &str) -> Option<Self> {
-        let text = text::marked("# It has this fix made again after an upgrade of CUDA.\n");
-        Some(Self::Add(
-            survey.layout.own_folder.as_ref()?.join(name),
-            text,
-        ))
+    fn clangs_in_need<'a>(&self, survey: &'a Survey) -> impl Iterator<Item = &'a Clang> {
+        let has_fault = move |clang: &&Clang| matches!(self.occasion, Occasion::Clang(holds) if holds(survey, clang));
+        survey.clangs.iter().filter(has_fault)
     }
 }
 
@@ -112,9 +112,10 @@ pub fn basic() -> impl Iterator<Item = &'static Fix> {
 }
 
 pub fn useful(survey: &Survey) -> impl Iterator<Item = &'static Fix> {
-    FIXES
-        .into_iter()
-        .filter(|fix| matches!(fix.occasion, Occasion::Useful(holds) if holds(survey)))
+    FIXES.into_iter().filter(|fix| match fix.occasion {
+        Occasion::Useful(holds) => holds(survey),
+        _ => fix.clangs_in_need(survey).next().is_some(),
+    })
 }
 
 /// Whether `fix` needs the user's word in order to make all of these.

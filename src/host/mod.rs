@@ -10,7 +10,7 @@ use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-pub use compiler::{Request, facts, installed, libc, libstdcxx, nvcc_flags};
+pub use compiler::{Request, clang, facts, installed, libc, libstdcxx, nvcc_flags};
 pub use process::{probe::Probe, watch::Watched};
 pub use system::{config, environment, machine, programs, pytorch, root::Root};
 use system::{python, root};

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::Arch;
 
@@ -197,5 +198,24 @@ impl Compiler {
             "{} is past this toolkit's limit of {limit}",
             self.label()
         ))
+    }
+}
+
+/// A clang that a build may use in the place of nvcc.
+#[derive(Clone, Debug)]
+pub struct Clang {
+    pub program: PathBuf,
+    pub major: u32,
+    /// The options after its name, if `CUDACXX` names it. Otherwise it is merely installed.
+    pub named_with: Option<Vec<String>>,
+    /// The header that it reads before each CUDA file.
+    pub preamble: Arc<Vec<u8>>,
+    /// The release of its libstdc++. Only a command that runs compilers learns it.
+    pub libstdcxx: Option<u32>,
+}
+
+impl Clang {
+    pub fn is_named(&self) -> bool {
+        self.named_with.is_some()
     }
 }

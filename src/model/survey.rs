@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::{
-    Change, Comparison, Compiler, CompilerFacts, Header, LibcUsed, Route, State, Toolkit, Tree,
+    Change, Clang, Comparison, Compiler, CompilerFacts, Header, LibcUsed, Route, State, Toolkit,
+    Tree,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -28,6 +29,8 @@ pub struct Survey {
     pub has_vector_types: bool,
     /// A supported gcc that nvcc may run has `__builtin_ia32_ldtilecfg` in its headers.
     pub has_tile_builtins: bool,
+    /// Those that may compile CUDA files with this toolkit. The one in `CUDACXX` is first.
+    pub clangs: Vec<Clang>,
     pub needs: Vec<Need>,
     /// For a twin that no longer stands for its toolkit: why not.
     pub staleness: Option<String>,

@@ -4,11 +4,12 @@ use super::{Destination, Goal, Job, Pipeline};
 use crate::edit::History;
 use crate::fixes::{self, Record, route};
 use crate::host::origin::{Origin, inner_overlay};
-use crate::host::{Request, environment, facts, layout, libc};
+use crate::host::{Request, clang, environment, facts, layout, libc};
 use crate::model::{
-    Comparison, Compiler, CompilerFacts, Damage, Header, LibcUsed, Result, Route, Site, State,
-    Survey, Toolkit,
+    Clang, Comparison, Compiler, CompilerFacts, Damage, Header, LibcUsed, Result, Route, Site,
+    State, Survey, Toolkit,
 };
+use crate::store;
 
 impl Pipeline<'_> {
     pub(super) fn survey(&self, toolkit: &Toolkit, job: Job) -> Result<Survey> {
@@ -67,6 +68,7 @@ impl Pipeline<'_> {
             job.request,
             recorded.compilers.clone(),
         );
+        let clangs = self.clangs(&recorded, job);
         let present = route::present(&compilers);
         let named = compilers.requested.as_ref().or(compilers.in_shell.as_ref());
         let compiler = named.or(present.compiler.as_ref()).cloned();
@@ -74,11 +76,29 @@ impl Pipeline<'_> {
             Survey {
                 compilers,
                 compiler,
+                clangs,
                 ..recorded
             },
             &present,
             job,
         )
+    }
+
+    /// Those whose faults this job is to look for.
+    fn clangs(&self, survey: &Survey, job: Job) -> Vec<Clang> {
+        let toolkit = &survey.toolkit;
+        let is_building = matches!(job.goal, Goal::Build { .. });
+        let has_installed = match job.destination {
+            // clang does not read nvcc's flags, and a patch file is for other machines.
+            Destination::Overlay | Destination::PatchFile(_) => return Vec::new(),
+            _ if !is_building => return Vec::new(),
+            // A clang that nobody may use is no reason to ask for root.
+            Destination::Toolkit => store::is_writable(&toolkit.crt),
+            _ => true,
+        };
+        let installed = has_installed.then(|| clang::installed(&self.root, toolkit, is_building));
+        let named = clang::named(&self.root, toolkit).into_iter();
+        named.chain(installed.into_iter().flatten()).collect()
     }
 
     /// Compared with the C library that nvcc uses on that route.

@@ -1,5 +1,6 @@
 //! Which host compiler a toolkit's nvcc uses: by nvcc's own rules, or by asking it.
 
+pub mod clang;
 pub mod facts;
 pub mod installed;
 pub mod libc;
