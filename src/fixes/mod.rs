@@ -19,7 +19,7 @@ pub use compiler::{front_end, obstacle, route, route_with, whole_build};
 pub use mend::mended;
 pub use record::{Record, as_planned};
 
-pub const FIXES: [&Fix; 8] = [
+pub const FIXES: [&Fix; 9] = [
     &noexcept::FIX,
     &compiler::default::FIX,
     &compiler::bridge::FIX,
@@ -28,6 +28,7 @@ pub const FIXES: [&Fix; 8] = [
     &intrinsics::FIX,
     &link_names::FIX,
     &clang::assertions::FIX,
+    &clang::noinline::FIX,
 ];
 
 const HOST_CONFIG: &str = "crt/host_config.h";
