@@ -19,7 +19,7 @@ pub use compiler::{front_end, obstacle, route, route_with, whole_build};
 pub use mend::mended;
 pub use record::{Record, as_planned};
 
-pub const FIXES: [&Fix; 9] = [
+pub const FIXES: [&Fix; 10] = [
     &noexcept::FIX,
     &compiler::default::FIX,
     &compiler::bridge::FIX,
@@ -29,6 +29,7 @@ pub const FIXES: [&Fix; 9] = [
     &link_names::FIX,
     &clang::assertions::FIX,
     &clang::noinline::FIX,
+    &clang::fortify::FIX,
 ];
 
 const HOST_CONFIG: &str = "crt/host_config.h";
@@ -104,7 +105,9 @@ impl Fix {
 
     fn clangs_in_need<'a>(&self, survey: &'a Survey) -> impl Iterator<Item = &'a Clang> {
         let has_fault = move |clang: &&Clang| matches!(self.occasion, Occasion::Clang(holds) if holds(survey, clang));
-        survey.clangs.iter().filter(has_fault)
+        let is_usable =
+            |clang: &&Clang| clang.is_named() || !clang.is_too_old_for(survey.toolkit.release);
+        survey.clangs.iter().filter(is_usable).filter(has_fault)
     }
 }
 

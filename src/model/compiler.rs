@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Arch;
+use super::{Arch, Release};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct HostCompiler {
@@ -217,5 +217,14 @@ pub struct Clang {
 impl Clang {
     pub fn is_named(&self) -> bool {
         self.named_with.is_some()
+    }
+
+    /// It uses a header, a template or an option of fatbinary that this release of CUDA has removed.
+    pub fn is_too_old_for(&self, release: Option<Release>) -> bool {
+        match release.map(|release| release.major) {
+            Some(13..) => self.major < 22,
+            Some(12) => self.major < 16,
+            _ => false,
+        }
     }
 }

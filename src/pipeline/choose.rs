@@ -5,7 +5,7 @@ use super::trials::{Results, Trial, foreseen};
 use super::{Approved, Destination, Goal, Job, Pipeline, Stop, refused};
 use crate::fixes::{self, obstacle, route};
 use crate::model::{
-    Compiler, Error, ErrorKind, Input, Outcome, Plan, Proof, Result, Route, Survey,
+    Compiler, Error, ErrorKind, Family, Input, Outcome, Plan, Proof, Result, Route, Survey,
 };
 use crate::store;
 
@@ -67,7 +67,8 @@ impl Pipeline<'_> {
         let is_due = job.proof.is_some()
             || route.is_whole_build
             || !survey.needs.is_empty()
-            || survey.lacks_link_names();
+            || survey.lacks_link_names()
+            || survey.compiler.iter().any(|it| it.family == Family::Clang);
         let useful = fixes::useful(&survey).filter(|_| is_due);
         let asked = Vec::from_iter(
             needs

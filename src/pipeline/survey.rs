@@ -96,7 +96,7 @@ impl Pipeline<'_> {
             Destination::Toolkit => store::is_writable(&toolkit.crt),
             _ => true,
         };
-        let installed = has_installed.then(|| clang::installed(&self.root, toolkit, is_building));
+        let installed = has_installed.then(|| clang::installed(&self.root, is_building));
         let named = clang::named(&self.root, toolkit).into_iter();
         named.chain(installed.into_iter().flatten()).collect()
     }

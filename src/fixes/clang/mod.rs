@@ -1,6 +1,7 @@
 //! The fixes for clang, as the CUDA compiler or as nvcc's host compiler.
 
 pub mod assertions;
+pub mod fortify;
 pub mod noinline;
 
 use super::{Edit, text};

@@ -45,9 +45,8 @@ pub fn named(root: &Root, toolkit: &Toolkit) -> Option<Clang> {
     }
 }
 
-/// `clang++` on PATH and the system's own, if they are new enough for the toolkit. The system's are
-/// known by their files, unless `may_run`.
-pub fn installed(root: &Root, toolkit: &Toolkit, may_run: bool) -> Vec<Clang> {
+/// `clang++` on PATH, and the system's own. Those are known by their files, unless `may_run`.
+pub fn installed(root: &Root, may_run: bool) -> Vec<Clang> {
     let of_preamble = |preamble: PathBuf| {
         let release = preamble.ancestors().nth(2)?.file_name()?.to_str()?;
         let major: u32 = release.split('.').next()?.parse().ok()?;
@@ -58,7 +57,6 @@ pub fn installed(root: &Root, toolkit: &Toolkit, may_run: bool) -> Vec<Clang> {
         ];
         let mut programs = names.into_iter().map(|name| root.join(name));
         let program = programs.find(|program| root.exists(program))?;
-        (major >= oldest_for(toolkit)).then_some(())?;
         match may_run && root.is_live {
             true => asked(root, program, None),
             false => Some(Clang {
@@ -79,21 +77,11 @@ pub fn installed(root: &Root, toolkit: &Toolkit, may_run: bool) -> Vec<Clang> {
     };
     let on_path = which::which("clang++").ok().filter(is_further);
     let on_path = on_path.and_then(|program| asked(root, program, None));
-    let on_path = on_path.filter(|clang| clang.major >= oldest_for(toolkit));
     Vec::from_iter(
         on_path
             .into_iter()
             .chain(preambles.into_iter().filter_map(of_preamble)),
     )
-}
-
-/// An earlier clang uses a header, a template or an option of fatbinary that this CUDA has removed.
-fn oldest_for(toolkit: &Toolkit) -> u32 {
-    match toolkit.release.map(|release| release.major) {
-        Some(13..) => 22,
-        Some(12) => 16,
-        _ => 0,
-    }
 }
 
 fn asked(root: &Root, program: PathBuf, named_with: Option<Vec<String>>) -> Option<Clang> {

@@ -11,7 +11,7 @@ pub mod rewrites;
 
 use super::route::COMPARED_CLANGS;
 use crate::fixes::text::{self, under_nvcc};
-use crate::fixes::{Edit, Fix, HOST_CONFIG, Occasion, PROFILE, Remedy, libc_types};
+use crate::fixes::{Edit, Fix, HOST_CONFIG, Occasion, PROFILE, Remedy, clang, libc_types};
 use crate::model::{Release, Route, Setting, Survey};
 
 pub const FIX: Fix = Fix {
@@ -39,7 +39,7 @@ const RULES: &[&str] = &[
     ASSERTIONS,
     include_str!("rules/builtins.h"),
     include_str!("rules/clang_traits.h"),
-    include_str!("rules/fortify.h"),
+    clang::fortify::LINES,
     include_str!("rules/object_size.h"),
     include_str!("rules/bfloat16.h"),
     include_str!("rules/prefetch.h"),
