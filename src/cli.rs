@@ -101,6 +101,8 @@ pub struct Fix {
     pub dry_run: bool,
     #[command(flatten)]
     pub consent: Consent,
+    #[command(flatten)]
+    pub with: With,
     /// Leave the toolkit as it is, and make DIR a fixed twin of it; needs no root
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub into: Option<PathBuf>,

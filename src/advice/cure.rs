@@ -6,7 +6,9 @@ use super::action::{Action, Step, Verb};
 use super::subject::{Subject, USUAL_TWIN, consent, flag};
 use super::{Adviser, Fitting, Occasion, is_broken, packages};
 use crate::host::{self, Root, origin::Origin, probes};
-use crate::model::{Component, Cure, Family, Machine, Release, Scene, Source, State, Survey};
+use crate::model::{
+    Component, Cure, Family, Machine, Outcome, Release, Scene, Source, State, Survey,
+};
 
 pub fn steps(adviser: Adviser, machine: &Machine, scene: &Scene, cures: &[Cure]) -> Vec<Step> {
     let toolkit = scene.here().map(|install| &install.toolkit);
@@ -64,6 +66,7 @@ impl<'a> Fitting<'a> {
             (Cure::Bridge, None) => vec![self.plain_fix(true)],
             (Cure::Apply, Some(subject)) => self.without_a_compiler(&subject),
             (Cure::Apply, None) => Vec::new(),
+            (Cure::With(id), _) => self.to_a_fix(id),
             (Cure::WholeBuild, Some(subject)) => vec![subject.to_a_whole_build()],
             (Cure::WholeBuild, None) => one(
                 "give the whole build one compiler that it takes",
@@ -171,6 +174,24 @@ impl<'a> Fitting<'a> {
                 )]
             }
         }
+    }
+
+    /// The toolkit may be sound for nvcc, and the build's clang may lie where no search finds it.
+    fn to_a_fix(&self, id: &str) -> Vec<Step> {
+        let (with, purpose) = (|| vec![flag("--with", id)], "patch the toolkit for that");
+        let survey = self.checked.as_ref().and_then(Outcome::survey);
+        let Some(subject) = survey.map(|survey| self.adviser.about(survey)) else {
+            return vec![Step::new(purpose, [Action::run(Verb::Apply, with())])];
+        };
+        let apply = subject.run(Verb::Apply, with(), subject.needs_sudo());
+        let apply = (!subject.is_in_store()).then(|| Step::new(purpose, [apply]));
+        let copy =
+            "patch a copy of it, which needs no root; clang needs that folder as --cuda-path";
+        let copy = subject
+            .needs_twin()
+            .then(|| Step::new(copy, subject.fix(with())));
+        let copy = copy.map(|copy| if apply.is_some() { copy.or() } else { copy });
+        apply.into_iter().chain(copy).collect()
     }
 
     /// A variable may name a compiler that has since been removed.

@@ -2,7 +2,7 @@
 
 use super::action::{Action, Flag, Step, Verb};
 use super::subject::{Subject, consent, flag};
-use crate::fixes;
+use crate::fixes::{self, Fix};
 use crate::model::{Done, Effect, ErrorKind, Outcome, State};
 use crate::pipeline::{Destination, Goal};
 
@@ -74,6 +74,9 @@ impl Subject<'_> {
                     .chain(exec)
                     .collect()
             }
+            State::NvccOnly if is_checked => {
+                vec![writing("patch the headers for clang", Verb::Apply)]
+            }
             State::Outdated if is_checked => {
                 vec![writing("bring its fixes up to date", Verb::Apply)]
             }
@@ -124,13 +127,11 @@ impl Subject<'_> {
     }
 
     fn typed_again(&self) -> (Verb, Vec<Flag>) {
+        let flags = |with: &[&Fix]| Vec::from_iter(with.iter().map(|fix| flag("--with", fix.id)));
         match self.adviser.job.goal {
             Goal::Check => (Verb::Check, Vec::new()),
-            Goal::Mend { with, .. } => (
-                Verb::Apply,
-                with.iter().map(|fix| flag("--with", fix.id)).collect(),
-            ),
-            Goal::Build { .. } => (Verb::Fix, self.consent()),
+            Goal::Mend { with, .. } => (Verb::Apply, flags(with)),
+            Goal::Build { with, .. } => (Verb::Fix, [self.consent(), flags(with)].concat()),
             Goal::Revert { force } => (
                 Verb::Revert,
                 Vec::from_iter(force.then_some(("--force", None))),

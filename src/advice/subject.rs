@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::action::{Action, Flag, Verb};
 use super::{Adviser, Occasion};
+use crate::fixes;
 use crate::host::{machine, origin::Origin};
 use crate::model::{LibcSource, Source, Survey};
 use crate::pipeline::Destination;
@@ -57,7 +58,18 @@ impl Subject<'_> {
         }
     }
 
-    pub fn run(&self, verb: Verb, flags: Vec<Flag>, with_sudo: bool) -> Action {
+    pub fn run(&self, verb: Verb, mut flags: Vec<Flag>, with_sudo: bool) -> Action {
+        // Under sudo, neither CUDACXX nor PATH shows which clang needs them.
+        if with_sudo && matches!(verb, Verb::Fix | Verb::Apply) {
+            for fix in self
+                .surveys
+                .iter()
+                .flat_map(|survey| fixes::for_clang(survey))
+            {
+                let with = flag("--with", fix.id);
+                flags.extend(Some(with).filter(|with| !flags.contains(with)));
+            }
+        }
         Action::Run {
             verb,
             flags: self.flags(verb, flags),

@@ -62,10 +62,7 @@ impl<'a> Cuda<'a> {
         let mut cuda = Self {
             sources,
             passes: Vec::new(),
-            includes: CudaHeaders {
-                crt,
-                libc: LibcHeaders { place: libc, files },
-            },
+            includes: CudaHeaders::new(crt, libc, files),
             files: ids,
             unvisited: Vec::new(),
             glibc_conditions: FxHashSet::default(),
@@ -137,9 +134,16 @@ impl<'a> Cuda<'a> {
 
 /// Follows includes within `crt`, which is all that some wheels hold, and into the C library for
 /// its feature macros alone.
-struct CudaHeaders<'a> {
+pub(super) struct CudaHeaders<'a> {
     crt: &'a Path,
     libc: LibcHeaders<'a>,
+}
+
+impl<'a> CudaHeaders<'a> {
+    pub fn new(crt: &'a Path, place: &'a LibcPlace, files: &'a dyn Files) -> Self {
+        let libc = LibcHeaders { place, files };
+        Self { crt, libc }
+    }
 }
 
 impl Headers for CudaHeaders<'_> {

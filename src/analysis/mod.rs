@@ -1,6 +1,7 @@
 //! From header bytes to mismatches: evaluates both sides, and parses what may differ.
 
 mod analyst;
+mod clang;
 mod cuda;
 mod libc;
 mod mismatch;
@@ -17,6 +18,7 @@ use crate::cpp::declarations::{Aliases, Ending, Mention, Reader, Unit};
 use crate::cpp::preprocess::Sources;
 use crate::model::{Comparison, Declaration, Error, REINSTALL, Result, Specifier};
 pub use analyst::Analyst;
+pub use clang::undefined_specifiers;
 pub use cuda::Cuda;
 pub use libc::Libc;
 use mismatch::compare;

@@ -140,6 +140,7 @@ fn with_compiler(value: Option<OsString>, program: &Path) -> OsString {
 
 fn prepare(context: &Context, toolkit: &Toolkit, consent: &Consent) -> Result<Option<Done>> {
     let goal = Goal::Build {
+        with: &[],
         allow_unsupported: consent.allow_unsupported_compiler,
         even_if_masked: context.toolkits_are_named(),
     };

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Context, toolkit_unless};
+use super::{Context, toolkit_unless, with_option};
 use crate::cli::Fix;
 use crate::host::origin::Origin;
 use crate::model::{Error, Result, Status, Toolkit};
@@ -9,6 +9,13 @@ use crate::pipeline::{Destination, Goal, Job};
 use crate::store;
 
 pub(super) fn run(context: &Context, arguments: &Fix) -> Result<Status> {
+    let with = with_option::chosen(&context.pipeline.root, &arguments.with, None)?;
+    if let Some(fix) = with.iter().find(|fix| fix.is_of_route()) {
+        return Err(Error::new(
+            format!("`fix` decides by itself whether to make `{}`", fix.id),
+            "to choose the compiler, give `--ccbin` or `--allow-unsupported-compiler`",
+        ));
+    }
     let mut toolkits = context.toolkits()?;
     // A search also finds wheels that hold only headers, and targets for other machines.
     let can_build =
@@ -58,6 +65,7 @@ pub(super) fn run(context: &Context, arguments: &Fix) -> Result<Status> {
     }
     let job = Job {
         goal: Goal::Build {
+            with: &with,
             allow_unsupported: arguments.consent.allow_unsupported_compiler,
             even_if_masked: false,
         },

@@ -30,8 +30,8 @@ pub const FILES: &[(&str, &str)] = files!(
     "nvcc-crashed" "nvcc-not-found" "old-cuda-runtime" "other-cudnn" "other-nvidia-library"
     "other-pytorch" "out-of-memory" "outdated-fix" "own-math-declaration" "pytorch-too-new"
     "static-data-too-large" "test-build-failed" "toolkit-too-new" "toolkit-too-old"
-    "unresolved-device-symbol" "unsupported-gpu-arch" "unsupported-host-compiler"
-    "unsupported-libc-types" "unusable-gpu" "unwritable-output" "warning-as-error"
+    "undefined-specifier" "unresolved-device-symbol" "unsupported-gpu-arch"
+    "unsupported-host-compiler" "unsupported-libc-types" "unusable-gpu" "unwritable-output" "warning-as-error"
 );
 
 #[derive(serde::Deserialize)]

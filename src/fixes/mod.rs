@@ -19,7 +19,7 @@ pub use compiler::{front_end, obstacle, route, route_with, whole_build};
 pub use mend::mended;
 pub use record::{Record, as_planned};
 
-pub const FIXES: [&Fix; 10] = [
+pub const FIXES: [&Fix; 11] = [
     &noexcept::FIX,
     &compiler::default::FIX,
     &compiler::bridge::FIX,
@@ -27,6 +27,7 @@ pub const FIXES: [&Fix; 10] = [
     &libc_types::FIX,
     &intrinsics::FIX,
     &link_names::FIX,
+    &clang::specifier::FIX,
     &clang::assertions::FIX,
     &clang::noinline::FIX,
     &clang::fortify::FIX,
@@ -99,7 +100,7 @@ impl Fix {
         matches!(self.occasion, Occasion::Basic)
     }
 
-    fn is_of_route(&self) -> bool {
+    pub fn is_of_route(&self) -> bool {
         matches!(self.occasion, Occasion::Route)
     }
 
@@ -115,11 +116,21 @@ pub fn basic() -> impl Iterator<Item = &'static Fix> {
     FIXES.into_iter().filter(|fix| fix.is_basic())
 }
 
+/// Those for the faults of the clangs that may compile the CUDA files here.
+pub fn for_clang(survey: &Survey) -> impl Iterator<Item = &'static Fix> {
+    FIXES
+        .into_iter()
+        .filter(|fix| fix.clangs_in_need(survey).next().is_some())
+}
+
+/// Those of them without which no file at all compiles. Plain `apply` makes these too.
+pub fn for_any_clang_build(survey: &Survey) -> impl Iterator<Item = &'static Fix> {
+    for_clang(survey).filter(|fix| (fix.detect)(survey).is_some())
+}
+
 pub fn useful(survey: &Survey) -> impl Iterator<Item = &'static Fix> {
-    FIXES.into_iter().filter(|fix| match fix.occasion {
-        Occasion::Useful(holds) => holds(survey),
-        _ => fix.clangs_in_need(survey).next().is_some(),
-    })
+    let is_useful = |fix: &&Fix| matches!(fix.occasion, Occasion::Useful(holds) if holds(survey));
+    FIXES.into_iter().filter(is_useful).chain(for_clang(survey))
 }
 
 /// Whether `fix` needs the user's word in order to make all of these.
@@ -139,12 +150,14 @@ pub fn needs(survey: &Survey, covered: &[String]) -> Vec<Need> {
         let is_outdated =
             survey.present.contains(fix.id) && outdated.iter().any(|made| made.fix == fix.id);
         let detected = (fix.detect)(survey);
+        let is_for_clang = detected.is_some() && matches!(fix.occasion, Occasion::Clang(_));
         Some(Need {
             fix: fix.id,
             finding: fix.finding,
             is_outdated,
-            is_masked: fix.is_basic() && survey.state == State::Masked,
-            is_basic: fix.is_basic() || is_outdated && detected.is_none(),
+            is_masked: fix.is_basic() && survey.state == State::Masked
+                || is_for_clang && !fix.clangs_in_need(survey).any(Clang::is_named),
+            is_basic: fix.is_basic() || is_for_clang || is_outdated && detected.is_none(),
             reason: detected.or_else(|| {
                 is_outdated.then(|| format!("its `{}` fix is incomplete or out of date", fix.id))
             })?,

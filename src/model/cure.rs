@@ -14,6 +14,8 @@ pub enum Cure {
     Compiler,
     /// Only patch the headers.
     Apply,
+    /// Make the fix that has this id.
+    With(String),
     /// Bridge nvcc to the compiler that it has.
     Bridge,
     /// Give every file of the build one compiler.

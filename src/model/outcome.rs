@@ -15,13 +15,15 @@ pub enum Status {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum State {
     Compatible,
     Mismatched,
     Patched,
     /// Mismatched, but in a system include folder, where g++ lets that pass.
     Masked,
+    /// nvcc can read the headers, but a clang on this machine cannot compile CUDA with them.
+    NvccOnly,
     /// Mismatched, but this environment has fixed headers from `exec` or `env` in front.
     Overlaid,
     /// This environment has another toolkit's fixed headers in front.
@@ -52,7 +54,7 @@ impl Status {
 
 impl State {
     pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
+        format!("{self:?}").to_lowercase().replace("only", "-only")
     }
 }
 

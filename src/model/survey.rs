@@ -1,11 +1,11 @@
 //! What the first stages of the pipeline return: a toolkit as it is, and as it is to be.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use super::{
-    Change, Clang, Comparison, Compiler, CompilerFacts, Header, LibcUsed, Route, State, Toolkit,
-    Tree,
+    Change, Clang, Comparison, Compiler, CompilerFacts, Header, LibcUsed, Route, Site, State,
+    Toolkit, Tree,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -22,6 +22,8 @@ pub struct Survey {
     /// Those that builds use, plain nvcc's first. Empty if nothing was compared.
     pub libcs: Vec<LibcUsed>,
     pub comparison: Comparison,
+    /// The macros that the headers, as they came, use as specifiers and never define for clang.
+    pub undefined_specifiers: BTreeMap<String, Site>,
     pub compilers: CompilerFacts,
     /// The one that nvcc runs in this shell.
     pub compiler: Option<Compiler>,
@@ -69,7 +71,7 @@ pub struct Need {
     /// The id of the finding that its absence gives, if any.
     #[serde(skip)]
     pub finding: Option<&'static str>,
-    /// g++ builds without it.
+    /// The compilers that are in use build without it.
     #[serde(skip)]
     pub is_masked: bool,
     /// Plain `apply` meets it.

@@ -52,13 +52,14 @@ impl Pipeline<'_> {
 
     fn plan_route(&self, survey: &Survey, route: &Route, job: Job) -> Result<(Survey, Plan)> {
         let survey = self.on_route(survey.clone(), route, job)?;
-        let even_if_masked = matches!(
-            job.goal,
+        let (with, even_if_masked) = match job.goal {
             Goal::Build {
-                even_if_masked: true,
+                with,
+                even_if_masked,
                 ..
-            }
-        );
+            } => (with, even_if_masked),
+            _ => (&[][..], false),
+        };
         let needs = survey
             .needs
             .iter()
@@ -73,7 +74,8 @@ impl Pipeline<'_> {
         let asked = Vec::from_iter(
             needs
                 .filter_map(|need| fixes::named(need.fix))
-                .chain(useful),
+                .chain(useful)
+                .chain(with.iter().copied()),
         );
         let plan = self.plan_with(&survey, route, &asked)?;
         self.expect_programs(&survey, &plan.added)?;

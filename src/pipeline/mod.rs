@@ -47,8 +47,9 @@ pub enum Goal<'a> {
         with: &'a [&'static Fix],
         even_if_masked: bool,
     },
-    /// Whatever it takes for nvcc to build.
+    /// Whatever it takes for nvcc to build, and the fixes `with`.
     Build {
+        with: &'a [&'static Fix],
         allow_unsupported: bool,
         even_if_masked: bool,
     },

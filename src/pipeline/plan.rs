@@ -20,7 +20,10 @@ impl Pipeline<'_> {
                 even_if_masked,
             } => {
                 let asked = match even_if_masked || survey.state != State::Masked {
-                    true => Vec::from_iter(fixes::basic().chain(with.iter().copied())),
+                    true => {
+                        let due = fixes::basic().chain(fixes::for_any_clang_build(survey));
+                        Vec::from_iter(due.chain(with.iter().copied()))
+                    }
                     false => Vec::new(),
                 };
                 let mut route = fixes::route_with(survey, &asked);

@@ -1,6 +1,9 @@
 //! The first stage: what the toolkit holds, and what is wrong with it.
 
+use std::collections::BTreeMap;
+
 use super::{Destination, Goal, Job, Pipeline};
+use crate::analysis;
 use crate::edit::History;
 use crate::fixes::{self, Record, route};
 use crate::host::origin::{Origin, inner_overlay};
@@ -13,7 +16,10 @@ use crate::store;
 
 impl Pipeline<'_> {
     pub(super) fn survey(&self, toolkit: &Toolkit, job: Job) -> Result<Survey> {
-        let recorded = self.recorded(toolkit, job.destination)?;
+        let mut recorded = self.recorded(toolkit, job.destination)?;
+        if !matches!(job.goal, Goal::Revert { .. }) {
+            recorded.undefined_specifiers = self.as_clang_reads(&recorded).unwrap_or_default();
+        }
         match job.goal {
             Goal::Check => self.as_this_shell_sees_it(self.examined(recorded, job)?),
             Goal::Mend { .. } | Goal::Build { .. } => self.examined(recorded, job),
@@ -60,6 +66,18 @@ impl Pipeline<'_> {
         })
     }
 
+    /// `None` if the headers cannot be read. The comparison with the C library reports that.
+    fn as_clang_reads(&self, survey: &Survey) -> Option<BTreeMap<String, Site>> {
+        let mut files = compared(&survey.files);
+        let (declarations, definitions) = (files.next()?, files.next()?.layers().ok()?.base);
+        analysis::undefined_specifiers(
+            &self.root,
+            &survey.toolkit.crt,
+            [declarations, &definitions],
+        )
+        .ok()
+    }
+
     /// With the machine's compilers, and compared with the C library that nvcc uses now.
     pub(super) fn examined(&self, recorded: Survey, job: Job) -> Result<Survey> {
         let compilers = facts::gather(
@@ -91,9 +109,9 @@ impl Pipeline<'_> {
         let has_installed = match job.destination {
             // clang does not read nvcc's flags, and a patch file is for other machines.
             Destination::Overlay | Destination::PatchFile(_) => return Vec::new(),
-            _ if !is_building => return Vec::new(),
+            _ if !is_building && survey.undefined_specifiers.is_empty() => return Vec::new(),
             // A clang that nobody may use is no reason to ask for root.
-            Destination::Toolkit => store::is_writable(&toolkit.crt),
+            Destination::Toolkit if is_building => store::is_writable(&toolkit.crt),
             _ => true,
         };
         let installed = has_installed.then(|| clang::installed(&self.root, is_building));
@@ -147,6 +165,11 @@ impl Pipeline<'_> {
             && !matches!(job.destination, Destination::Twin(_))
         {
             survey.state = State::Outdated;
+        }
+        if matches!(survey.state, State::Compatible | State::Patched)
+            && fixes::for_any_clang_build(&survey).next().is_some()
+        {
+            survey.state = State::NvccOnly;
         }
         Ok(survey)
     }
@@ -202,12 +225,7 @@ impl Pipeline<'_> {
         files: &[Header],
     ) -> Result<(Vec<LibcUsed>, Comparison)> {
         let (mut libcs, mut merged) = (survey.libcs.clone(), Comparison::default());
-        let headers = Vec::from_iter(
-            files
-                .iter()
-                .filter(|file| fixes::COMPARED_FILES.contains(&file.name))
-                .cloned(),
-        );
+        let headers = Vec::from_iter(compared(files).cloned());
         for libc in &mut libcs {
             let (version, comparison) =
                 self.analyst
@@ -270,4 +288,10 @@ impl Pipeline<'_> {
         }
         Ok(survey)
     }
+}
+
+fn compared(files: &[Header]) -> impl Iterator<Item = &Header> {
+    files
+        .iter()
+        .filter(|file| fixes::COMPARED_FILES.contains(&file.name))
 }

@@ -193,6 +193,18 @@ fn list_problems(page: &mut Page, survey: &Survey, verbose: bool) {
     for remedy in remedies {
         page.gutter("   =", remedy);
     }
+    if survey.state == State::NvccOnly {
+        let needs = survey.needs.iter().filter(|need| need.is_basic);
+        for (need, site) in needs.zip(survey.undefined_specifiers.values()) {
+            let (style, label) = if need.is_masked {
+                (WARNING, "warning")
+            } else {
+                (BAD, "error")
+            };
+            page.labelled(style, label, &need.reason)
+                .gutter("  -->", &site.to_string());
+        }
+    }
     // Beside damage, the mismatches would point at lines that are right.
     if survey.state == State::Mismatched && verbose {
         mismatches
@@ -328,6 +340,7 @@ fn meaning(state: State, functions: &[&str]) -> (Style, String) {
              clang as host compiler does not"
             ),
         ),
+        State::NvccOnly => (WARNING, "nvcc can use these headers, but clang cannot"),
         State::Overlaid => (
             GOOD,
             "builds in this shell get fixed headers from exec or env; the toolkit itself is unpatched",

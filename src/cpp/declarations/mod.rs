@@ -8,7 +8,7 @@ use tree_sitter::{Node, Parser};
 
 use crate::cpp::preprocess::{Fault, Kind, Sources, Symbol, Symbols, Token, closing_parenthesis};
 use crate::limits;
-use crate::model::{Declaration, Error, Result, Site, Specifier};
+use crate::model::{Declaration, Error, Result, Specifier};
 pub use aliases::Aliases;
 pub use scan::{Ending, Mention};
 
@@ -27,6 +27,16 @@ impl Unit {
             tokens,
             mentions,
             aliases,
+        })
+    }
+
+    /// The first word after each parameter list at which something other than a plain specifier follows.
+    pub fn unknown_endings(&self, symbols: &Symbols) -> impl Iterator<Item = Token> {
+        let mentions = self.mentions.iter();
+        let odd = mentions.filter(|it| it.ending == Ending::Other && !it.parameters.is_empty());
+        odd.filter_map(move |mention| {
+            let ending = &self.tokens[mention.parameters.end + 1..mention.head.end];
+            scan::without_annotations(ending, symbols).find(|token| token.kind == Kind::Word)
         })
     }
 }
@@ -162,10 +172,7 @@ impl Reader {
             name: spelling.to_owned(),
             parameters: parameters::types(list, text, &self.aliases),
             specifier: specifier(function, list, statement, &sources.symbols)?,
-            site: Site {
-                file: sources.path(name.origin().file).to_owned(),
-                line: sources.line(name.origin()),
-            },
+            site: sources.site(name.origin()),
             specifier_offset: is_written.then_some(close.origin().offset as usize + 1),
             text: text.clone(),
             has_body: false,

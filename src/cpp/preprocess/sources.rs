@@ -7,7 +7,7 @@ use super::Headers;
 use super::lex::{Lexed, lex};
 use super::token::{Fault, FileId, Origin, Symbols};
 use crate::limits;
-use crate::model::{Error, REINSTALL, Result};
+use crate::model::{Error, REINSTALL, Result, Site};
 
 #[derive(Default)]
 pub struct Sources {
@@ -78,6 +78,13 @@ impl Sources {
                 .collect()
         });
         line_ends.partition_point(|end| *end < origin.offset) + 1
+    }
+
+    pub fn site(&self, origin: Origin) -> Site {
+        Site {
+            file: self.path(origin.file).to_owned(),
+            line: self.line(origin),
+        }
     }
 
     pub fn explain(&self, fault: Fault) -> Error {

@@ -3,6 +3,7 @@
 pub mod assertions;
 pub mod fortify;
 pub mod noinline;
+pub mod specifier;
 
 use super::{Edit, text};
 
