@@ -71,6 +71,8 @@ pub enum Input {
     Cxx20,
     /// Build that program as PyTorch builds an extension, in this dialect of C++.
     Extension(u32),
+    /// clang, and not nvcc, builds that program.
+    Clang,
     /// Two host compilers, and not nvcc, tell how they see the standard types.
     Types,
 }

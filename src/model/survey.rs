@@ -132,6 +132,11 @@ impl Survey {
         names.any(|name| !self.added.contains_key(name))
     }
 
+    /// The one that `CUDACXX` names.
+    pub fn named_clang(&self) -> Option<&Clang> {
+        self.clangs.first().filter(|clang| clang.is_named())
+    }
+
     pub fn functions(&self) -> Vec<&str> {
         let names = self
             .comparison

@@ -10,7 +10,25 @@ use crate::model::{
 use crate::store;
 
 impl Pipeline<'_> {
+    /// A clang in `CUDACXX` must build as well. If only one of the two does, that one keeps its fixes.
     pub(super) fn choose(&self, survey: Survey, job: Job) -> Result<Approved, Stop> {
+        let mut approved = self.choose_for_nvcc(survey, job)?;
+        let Approved { survey, plan, .. } = &approved;
+        let proof = self.prove_with_clang(survey, &plan.files, job);
+        match proof.map_err(refused(survey))? {
+            Some(proof) if !proof.passed => {
+                let cause = "no fix makes this clang build CUDA code with this toolkit";
+                let help = "mend what clang reports above, or unset CUDACXX to build with nvcc";
+                let error = Error::in_file(&proof.nvcc, cause, help);
+                approved.shortfall.get_or_insert(error);
+                approved.proof = Some(proof);
+            }
+            proof => approved.proof = approved.proof.or(proof),
+        }
+        Ok(approved)
+    }
+
+    fn choose_for_nvcc(&self, survey: Survey, job: Job) -> Result<Approved, Stop> {
         let mut usable = route::usable(&survey.compilers, job.terms());
         if job.proof.is_none() {
             let route = usable
@@ -104,7 +122,8 @@ impl Pipeline<'_> {
         )
     }
 
-    /// The fixes of another release may be unsound, so those are brought up to date even so.
+    /// The fixes of another release may be unsound, and a clang in `CUDACXX` does not need nvcc. So the
+    /// first are brought up to date even so, and the second gets its own.
     fn give_up(&self, survey: Survey, proof: Option<Proof>, job: Job) -> Result<Approved, Stop> {
         let may_write = match job.destination {
             Destination::Twin(_) => true,
@@ -112,20 +131,21 @@ impl Pipeline<'_> {
                 destination == Destination::Toolkit && store::is_writable(&survey.toolkit.crt)
             }
         };
-        if !(may_write && survey.needs.iter().any(|need| need.is_outdated)) {
+        let has_clang = survey.named_clang().is_some();
+        if !(may_write && (has_clang || survey.needs.iter().any(|need| need.is_outdated))) {
             let error = failure(&survey, proof.as_ref(), job, "nothing was written");
             return Err(Box::new(Outcome::Refused(survey, proof, error)));
         }
-        let basic = Vec::from_iter(fixes::basic());
+        let for_clang = fixes::for_clang(&survey).filter(|_| has_clang);
+        let basic = Vec::from_iter(fixes::basic().chain(for_clang));
         let plan = self
             .plan_with(&survey, &route::present(&survey.compilers), &basic)
             .map_err(refused(&survey))?;
-        let error = failure(
-            &survey,
-            proof.as_ref(),
-            job,
-            "its earlier fixes were only brought up to date",
-        );
+        let effect = match has_clang {
+            true => "this stops only builds that use nvcc",
+            false => "its earlier fixes were only brought up to date",
+        };
+        let error = failure(&survey, proof.as_ref(), job, effect);
         Ok(Approved {
             shortfall: Some(error),
             ..Approved::new(survey, plan, proof)

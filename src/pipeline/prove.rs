@@ -6,10 +6,10 @@ use super::trials::{Results, Trial, foreseen};
 use super::{Approved, Destination, Job, Pipeline, Stop, refused};
 use crate::edit::SPECIFIER;
 use crate::fixes::route;
-use crate::host::{Request, pytorch};
+use crate::host::{ClangProbe, Request, pytorch, trust};
 use crate::interrupt::Scratch;
 use crate::model::{
-    Effect, Entry, Error, Input, Outcome, Part, Plan, Proof, Result, Setup, Survey,
+    Effect, Entry, Error, Header, Input, Outcome, Part, Plan, Proof, Result, Setup, Survey,
 };
 use crate::store;
 
@@ -91,17 +91,51 @@ impl Pipeline<'_> {
                 Input::Extension(dialect),
             )
         }));
+        let by_clang = survey.map(|survey| self.prove_with_clang(survey, &[], job));
+        let by_clang = by_clang.transpose()?.flatten();
         let survey = survey.filter(|_| job.request.ccbin.is_none());
         trials.extend(survey.iter().flat_map(|survey| {
             Trial::of_builders(&survey.compilers, survey.compiler.as_ref(), job.request)
         }));
         let mut results = self.try_all(toolkit, &nvcc, None, trials, job)?;
+        if let Some(failed) = by_clang.filter(|proof| !proof.passed) {
+            results.proof = failed;
+        }
         if let Some(facts) = survey.map(|survey| &survey.compilers) {
             results
                 .unreached
                 .extend(foreseen(&route::present(facts), facts));
         }
         Ok(Some(results))
+    }
+
+    /// With the toolkit's files as in `planned`. `None` unless `CUDACXX` names a clang.
+    pub(super) fn prove_with_clang(
+        &self,
+        survey: &Survey,
+        planned: &[Header],
+        job: Job,
+    ) -> Result<Option<Proof>> {
+        let Some((clang, limit)) = survey.named_clang().zip(job.proof) else {
+            return Ok(None);
+        };
+        trust::objection(&self.root, &survey.toolkit).map_or(Ok(()), Err)?;
+        (self.note)(&format!(
+            "building a test program with clang {}, which CUDACXX names",
+            clang.major
+        ));
+        let is_edited = |(new, old): &(&Header, &Header)| {
+            new.name.starts_with("crt/") && new.bytes != old.bytes
+        };
+        let edited = planned.iter().zip(&survey.files).filter(is_edited);
+        let probe = ClangProbe {
+            clang,
+            toolkit: &survey.toolkit,
+            edited: &Vec::from_iter(edited.map(|(new, _)| new)),
+            sysroot: job.request.sysroot,
+            limit,
+        };
+        probe.run().map(Some)
     }
 }
 

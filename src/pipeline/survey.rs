@@ -109,10 +109,9 @@ impl Pipeline<'_> {
         let has_installed = match job.destination {
             // clang does not read nvcc's flags, and a patch file is for other machines.
             Destination::Overlay | Destination::PatchFile(_) => return Vec::new(),
-            _ if !is_building && survey.undefined_specifiers.is_empty() => return Vec::new(),
-            // A clang that nobody may use is no reason to ask for root.
+            // A clang that nobody may use is no reason for `fix` to ask for root.
             Destination::Toolkit if is_building => store::is_writable(&toolkit.crt),
-            _ => true,
+            _ => is_building || !survey.undefined_specifiers.is_empty(),
         };
         let installed = has_installed.then(|| clang::installed(&self.root, is_building));
         let named = clang::named(&self.root, toolkit).into_iter();

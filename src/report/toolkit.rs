@@ -375,6 +375,14 @@ fn proof(page: &mut Page, Verdict { outcome, news, .. }: &Verdict) {
             "nvcc compiles a test kernel",
             "nvcc fails to compile a test kernel",
         ),
+        Input::Clang => (
+            "clang compiles and links a test program",
+            "clang fails to build a test program",
+        ),
+        _ if outcome.survey().and_then(Survey::named_clang).is_some() => (
+            "plain nvcc and your clang both compile and link a test program",
+            "nvcc fails to build a test program",
+        ),
         _ => (
             "plain nvcc compiles and links a test program",
             "nvcc fails to build a test program",

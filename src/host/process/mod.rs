@@ -1,5 +1,6 @@
 //! Runs another program for its output, with a time limit.
 
+pub mod clang;
 mod extension;
 pub mod probe;
 pub mod watch;

@@ -10,7 +10,7 @@ use crate::host::{Request, Root, compiler, nvcc_flags, process, trust};
 use crate::interrupt::Scratch;
 use crate::model::{Error, Found, Input, Proof, Result, Toolkit};
 
-const PROGRAM: &str = include_str!("program.cu");
+pub(super) const PROGRAM: &str = include_str!("program.cu");
 const KERNEL: &str = "#include <math.h>\n__global__ void probe(double *x) { *x = sqrt(*x); }\n";
 
 /// Most builds pass these. With the first, nvcc translates much of the standard library for the GPU.
@@ -83,7 +83,7 @@ impl Probe<'_> {
         let (source, options): (_, &[&str]) = match self.input {
             // `-ptx` would skip the host pass, and so succeed on broken headers.
             Input::Kernel => (KERNEL, &["-c"]),
-            Input::Program => (PROGRAM, &[]),
+            Input::Program | Input::Clang => (PROGRAM, &[]),
             Input::Object | Input::Types => (PROGRAM, &["-c"]),
             Input::Extension(_) => (PROGRAM, &extension::NVCC_OPTIONS),
             Input::Cxx20 => (PROGRAM, &["-c", "-std=c++20"]),

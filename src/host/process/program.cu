@@ -1,4 +1,4 @@
-// The program with which cuda-hdrfix proves that nvcc builds.
+// The program with which cuda-hdrfix proves that nvcc, or clang, builds.
 #include <algorithm>
 #include <array>
 #include <chrono>
@@ -22,6 +22,11 @@
 // With a struct on the GPU, the fixes' script has to find the host compiler.
 struct Wave { double *x; };
 __global__ void wave(Wave w) { w.x[threadIdx.x] = sinpi(*w.x) + rsqrt(*w.x) + std::exp(float(*w.x)); }
+
+#if defined(__CUDA__) && __cplusplus >= 201703L
+// For clang as the CUDA compiler: libstdc++ checks the preconditions of both.
+__global__ void clamp(int *x) { *x = std::clamp(std::array<int, 2>{1, 2}[*x], x[1], x[2]); }
+#endif
 
 int main(int count, char **words) {
     auto lengths = std::make_shared<std::vector<double>>();
