@@ -73,6 +73,11 @@ fn variables(context: &Context, command: &[OsString], consent: &Consent) -> Resu
     let needs_home = is_for_pytorch || toolkit.site_packages().is_some();
     variables.extend(environment::selecting(root, toolkit, needs_home));
     context.warn_of_other_releases(toolkit, is_for_pytorch);
+    if host::clang::in_variable().is_some() {
+        let note =
+            "CUDACXX names clang, and only nvcc gets these fixes; for clang, run `cuda-hdrfix fix`";
+        context.reporter.note(note);
+    }
     let path = variables.get("PATH").cloned().flatten();
     let facts = &done.survey.compilers;
     let mut set = |name, value: OsString| drop(variables.insert(name, Some(value)));

@@ -45,6 +45,8 @@ pub struct Nvcc {
 pub struct Variable {
     pub name: &'static str,
     pub value: PathBuf,
+    /// It names a clang, as the CUDA compiler.
+    pub is_clang: bool,
     pub toolkit: Option<Toolkit>,
 }
 

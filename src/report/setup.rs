@@ -1,7 +1,7 @@
 //! `doctor`'s table of what it found on the machine.
 
 use super::page::{GOOD, NOTE, PLAIN, Page, STRONG};
-use crate::model::{Advice, LibcUsed, Nvcc, Outcome, Setup, Verdict};
+use crate::model::{Advice, Input, LibcUsed, Nvcc, Outcome, Setup, Verdict};
 
 pub fn describe(setup: &Setup, checked: &[Verdict]) -> Page {
     let mut page = Page::default();
@@ -18,10 +18,14 @@ pub fn describe(setup: &Setup, checked: &[Verdict]) -> Page {
         );
     }
     for variable in &setup.variables {
-        let toolkit = variable
-            .toolkit
-            .as_ref()
-            .map_or("no toolkit there".to_owned(), |toolkit| toolkit.label());
+        let toolkit = match (&variable.toolkit, variable.is_clang) {
+            (Some(toolkit), true) => {
+                format!("clang compiles the CUDA files, with {}", toolkit.label())
+            }
+            (None, true) => "clang compiles the CUDA files".to_owned(),
+            (Some(toolkit), false) => toolkit.label(),
+            (None, false) => "no toolkit there".to_owned(),
+        };
         row(
             variable.name,
             &format!("{}: {toolkit}", variable.value.display()),
@@ -98,10 +102,12 @@ pub fn describe(setup: &Setup, checked: &[Verdict]) -> Page {
         );
     }
     if let Some(proof) = &setup.proof {
-        row(
-            "test program",
-            if proof.passed { "builds" } else { "fails" },
-        );
+        let result = match proof.input {
+            _ if proof.passed => "builds",
+            Input::Clang => "fails with clang",
+            _ => "fails",
+        };
+        row("test program", result);
     }
     page
 }
@@ -118,7 +124,8 @@ pub fn conclude<'a>(
             super::toolkit::unreached(page, &setup.unreached);
             let reach = if setup.unreached.is_empty() { "" } else { ", but not for the builds named above" };
             let also = setup.dialect.map_or("", |_| ", also in PyTorch's way");
-            let text = format!("{} compiles and links a test program{also}{reach}", proof.nvcc.display());
+            let clang = if setup.variables.iter().any(|it| it.is_clang) { ", as does your clang" } else { "" };
+            let text = format!("{} compiles and links a test program{also}{clang}{reach}", proof.nvcc.display());
             page.briefly(cures);
             page.labelled(GOOD, "ready", &text)
         }

@@ -3,7 +3,8 @@
 use crate::analysis::Files;
 use crate::host::discover::TOOLKIT_VARIABLES;
 use crate::host::{
-    INCLUDE_VARIABLES, Root, folder_lists, installed, nvcc, python, pytorch, variable, version,
+    INCLUDE_VARIABLES, Root, clang, folder_lists, installed, nvcc, python, pytorch, variable,
+    version,
 };
 use crate::model::{Distribution, Install, Machine, Source, Toolkit};
 
@@ -50,11 +51,12 @@ pub fn distribution(root: &Root) -> Distribution {
 }
 
 /// Those that name a toolkit to a builder, and must change with it. CMake takes an nvcc beside the C++
-/// compiler before that on PATH, unless `CUDACXX` is set.
+/// compiler before that on PATH, unless `CUDACXX` is set. A clang there is the user's choice, and stays.
 pub fn toolkit_variables(root: &Root) -> Vec<&'static str> {
     let has_rival = which::which("c++").is_ok_and(|cxx| cxx.with_file_name("nvcc").exists());
     let is_due = |name: &&str| variable(name).is_some() || *name == "CUDACXX" && has_rival;
-    let names = TOOLKIT_VARIABLES.into_iter().chain(["CUDACXX"]);
+    let of_nvcc = clang::in_variable().is_none().then_some("CUDACXX");
+    let names = TOOLKIT_VARIABLES.into_iter().chain(of_nvcc);
     names.filter(|name| root.is_live && is_due(name)).collect()
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::host::discover::{self, TOOLKIT_VARIABLES};
 use crate::host::toolkit::distinct;
-use crate::host::{Root, folder_lists, nvcc, probes, process, pytorch, trust, variable};
+use crate::host::{Root, clang, folder_lists, nvcc, probes, process, pytorch, trust, variable};
 use crate::model::{
     Compiler, Found, HostCompiler, Machine, Nvcc, Release, Runtime, Setup, Toolkit, Variable,
 };
@@ -92,13 +92,16 @@ fn describe_nvcc(root: &Root, path: PathBuf, found: &[Toolkit]) -> Nvcc {
 fn variables(root: &Root) -> Vec<Variable> {
     let describe = |name| {
         let value = PathBuf::from(variable(name)?);
-        let place = (name == "CUDACXX")
-            .then(discover::cmake_compiler)
-            .flatten()
-            .unwrap_or_else(|| root.enclose(&value));
+        let is_compiler = name == "CUDACXX";
+        let place = match is_compiler {
+            true => discover::named_to_cmake(),
+            false => Some(root.enclose(&value)),
+        };
         Some(Variable {
             name,
-            toolkit: crate::host::named::at(root, &place).into_iter().next(),
+            is_clang: is_compiler && clang::in_variable().is_some(),
+            toolkit: place
+                .and_then(|place| crate::host::named::at(root, &place).into_iter().next()),
             value,
         })
     };

@@ -7,7 +7,7 @@ use crate::host::named::{PROJECT_ENVIRONMENTS, at, at_or_near, in_environment, m
 use crate::host::python::{self, PACKAGE_FOLDERS};
 use crate::host::scan::{Reach, scan};
 use crate::host::toolkit::distinct;
-use crate::host::{Root, nvcc, variable};
+use crate::host::{Root, clang, nvcc, variable};
 use crate::model::{Error, ErrorKind, Found, Result, Toolkit};
 
 /// Variables that build systems read for a toolkit's root.
@@ -41,8 +41,12 @@ pub fn search(root: &Root, config: Option<&Path>) -> Result<Vec<Toolkit>> {
     let mut toolkits = Vec::new();
     let mut looked = Vec::new();
     if root.is_live {
-        let compilers = cmake_compiler().into_iter().chain(nvcc::on_path());
-        toolkits.extend(compilers.flat_map(|compiler| nvcc::toolkits_of(root, &compiler)));
+        toolkits.extend(named_to_cmake().iter().flat_map(|place| at(root, place)));
+        toolkits.extend(
+            nvcc::on_path()
+                .iter()
+                .flat_map(|it| nvcc::toolkits_of(root, it)),
+        );
         looked.extend(["CUDACXX".to_owned(), "nvcc on PATH".to_owned()]);
         for name in TOOLKIT_VARIABLES.into_iter().chain(ENVIRONMENT_VARIABLES) {
             let value = variable(name).map(PathBuf::from);
@@ -139,8 +143,11 @@ fn further(root: &Root, config: Option<&Path>) -> Vec<Toolkit> {
     toolkits
 }
 
-/// CMake allows flags after the compiler's name.
-pub fn cmake_compiler() -> Option<PathBuf> {
+/// The nvcc in `CUDACXX`, or the toolkit that a clang there is given. CMake allows flags after the name.
+pub fn named_to_cmake() -> Option<PathBuf> {
+    if let Some((_, options)) = clang::in_variable() {
+        return clang::cuda_path(&options).map(Into::into);
+    }
     let value = variable("CUDACXX")?;
     which::which(&value)
         .ok()
