@@ -19,7 +19,8 @@ macro_rules! files {
 }
 
 pub const FILES: &[(&str, &str)] = files!(
-    "bad-nvcc-option" "built-without-cuda" "clash-with-cuda-header" "cmake-too-old"
+    "assertion-in-kernel" "bad-nvcc-option" "built-without-cuda" "clash-with-cuda-header"
+    "cmake-too-old"
     "cmake-without-findcuda" "cuda-object-with-lto" "cuda-object-without-pic" "cxx-dialect-too-old"
     "driver-too-old" "duplicate-device-symbol" "executable-stack" "fortran-missing-cuda-flag"
     "fortran-wrong-linker" "host-compiler-too-old" "incompatible-compiler-cache"
