@@ -183,6 +183,10 @@ impl<'a> Fitting<'a> {
         let Some(subject) = survey.map(|survey| self.adviser.about(survey)) else {
             return vec![Step::new(purpose, [Action::run(Verb::Apply, with())])];
         };
+        // `doctor` has met one fault, and `fix` cures the others of that clang too.
+        if self.adviser.occasion == Occasion::Doctor {
+            return vec![Step::new(purpose, subject.fix(with()))];
+        }
         let apply = subject.run(Verb::Apply, with(), subject.needs_sudo());
         let apply = (!subject.is_in_store()).then(|| Step::new(purpose, [apply]));
         let copy =

@@ -19,8 +19,7 @@ impl Pipeline<'_> {
             Some(proof) if !proof.passed => {
                 let cause = "no fix makes this clang build CUDA code with this toolkit";
                 let help = "mend what clang reports above, or unset CUDACXX to build with nvcc";
-                let error = Error::in_file(&proof.nvcc, cause, help);
-                approved.shortfall.get_or_insert(error);
+                approved.shortfall = Some(Error::in_file(&proof.nvcc, cause, help));
                 approved.proof = Some(proof);
             }
             proof => approved.proof = approved.proof.or(proof),

@@ -3,7 +3,7 @@
 use super::{finding, setting};
 use crate::diagnose::causes_in;
 use crate::host::{self, Root};
-use crate::model::{Cause, Compiler, Cure, Finding, Proof, Setup, Survey, Unreached};
+use crate::model::{Cause, Compiler, Cure, Finding, Input, Proof, Setup, Survey, Unreached};
 
 const QUOTED_LINES: usize = 20;
 /// These hold even though a test program builds.
@@ -74,11 +74,15 @@ fn unknown_failure(proof: &Proof) -> Finding<Cure> {
         .map(str::trim)
         .filter(|line| !line.is_empty());
     let cause = format!(
-        "{} fails, for a reason that no rule knows.",
+        "{} fails, for a reason that cuda-hdrfix does not know.",
         proof.nvcc.display()
     );
     let facts = lines.take(QUOTED_LINES).map(str::to_owned);
-    finding("test-build-failed", facts, cause, vec![Cure::Fix])
+    let cure = match proof.input {
+        Input::Clang => setting("mend what clang reports, or build with nvcc", "CUDACXX", ""),
+        _ => Cure::Fix,
+    };
+    finding("test-build-failed", facts, cause, vec![cure])
 }
 
 /// That such builds fail.
