@@ -22,6 +22,12 @@ impl PatchFile {
         Ok(self)
     }
 
+    /// It was made from headers alone, and so names nothing of a toolkit's layout.
+    pub fn is_for_any_layout(&self) -> bool {
+        let mut changed = lines(&self.text).filter(|line| line.starts_with(b"diff --git "));
+        changed.all(|line| line.starts_with(b"diff --git a/include/crt/"))
+    }
+
     /// What its own diff would make of `file`, whose path in the patch is `name`.
     pub fn result_for(&self, name: &Path, file: &Header) -> Result<Layers> {
         let from = |start: String| Some(&self.text[memmem::find(&self.text, start.as_bytes())?..]);

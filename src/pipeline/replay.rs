@@ -11,6 +11,7 @@ struct Replay {
     /// For each of the survey's files.
     results: Vec<Layers>,
     is_migrated: bool,
+    is_for_any_layout: bool,
 }
 
 /// A generated patch starts from the toolkit as it came, and a dry run's from how it is now.
@@ -49,6 +50,11 @@ pub fn without_patch(survey: &Survey, patch: &PatchFile) -> Result<Plan> {
 
 impl Replay {
     fn of(start: &Survey, patch: &PatchFile) -> Result<Self> {
+        let (mut start, is_for_any_layout) = (start.clone(), patch.is_for_any_layout());
+        if is_for_any_layout {
+            start.toolkit.include_dir = start.toolkit.prefix().join("include");
+        }
+        let start = &start;
         let known = |id: &String| {
             let cause = format!("the patch has the unknown fix `{id}`");
             fixes::named(id)
@@ -59,6 +65,7 @@ impl Replay {
             fixes: patch.fixes.iter().map(known).collect::<Result<_>>()?,
             results: start.files.iter().map(result).collect::<Result<_>>()?,
             is_migrated: false,
+            is_for_any_layout,
         };
         let plan = completed(start, replay.plan(start)?)?;
         let ours = rendered(start, &plan)?;
@@ -91,11 +98,15 @@ impl Replay {
                 *file = file.with_specifiers_in_base(&result.offsets)?;
             }
         }
-        fixes::mended(
-            &specified,
-            &fixes::route_with(survey, &self.fixes),
-            &self.fixes,
-        )
+        // A fix that counts as present is made without a file to mark it, as in that patch.
+        let (present, asked) = match self.is_for_any_layout {
+            true => (&self.fixes[..], &[][..]),
+            false => (&[][..], &self.fixes[..]),
+        };
+        specified
+            .present
+            .extend(present.iter().map(|fix| fix.id.to_owned()));
+        fixes::mended(&specified, &fixes::route_with(survey, &self.fixes), asked)
     }
 }
 
