@@ -46,7 +46,7 @@ packaging/licences/collect "%{buildroot}/usr/share/licenses/%{name}"
 %posttrans
 /usr/lib/cuda-hdrfix/hook apply || :
 
-%transfiletriggerin -- /usr/local/cuda /opt/cuda /opt/nvidia/hpc_sdk /usr/lib/cuda /usr/include/crt /usr/bin/nvcc.profile /usr/include/bits /usr/lib/gcc /usr/lib64/gcc
+%transfiletriggerin -- /usr/local/cuda /opt/cuda /opt/nvidia/hpc_sdk /usr/lib/cuda /usr/include/crt /usr/bin/nvcc.profile /usr/include/bits /usr/lib/gcc /usr/lib64/gcc /usr/lib/clang /usr/lib64/clang
 # rpm writes the names of the files to this script, and minds if they go unread.
 while read -r _; do :; done
 /usr/lib/cuda-hdrfix/hook apply || :
