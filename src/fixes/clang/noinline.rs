@@ -3,7 +3,6 @@
 
 use super::{DEFINITIONS, for_clang_alone};
 use crate::fixes::{Edit, Fix, Occasion, Remedy};
-use crate::model::Release;
 
 pub const FIX: Fix = Fix {
     id: "clang-noinline",
@@ -17,9 +16,9 @@ pub const FIX: Fix = Fix {
     needs_consent: false,
     is_portable: true,
     detect: |_| None,
-    remedy: |survey, _| {
+    remedy: |_, _| {
         let lines = "#if __clang_major__ >= 15\n#undef __noinline__\n#endif\n";
-        (survey.toolkit.release < Some(Release::new(13, 0))).then(|| Remedy {
+        Some(Remedy {
             change: "takes CUDA's __noinline__ macro away from clang, as CUDA 13 does".to_owned(),
             edits: vec![Edit::Marker, for_clang_alone(lines)],
         })
