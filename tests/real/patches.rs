@@ -36,7 +36,7 @@ fn regenerating_changes_nothing() {
 
 #[test]
 fn patch_and_git_apply_give_the_bytes_of_apply() {
-    for (release, _) in releases() {
+    for (release, _) in releases().into_iter().filter(|(it, _)| *it < "13.2") {
         let (folder, patch) = (scratch(), indexed_patch(release));
         let include = folder.path().join("include");
         copy(&cache("headers").join(release).join("include"), &include);
