@@ -6,6 +6,7 @@ mod added_fixes;
 mod advice;
 mod analysis;
 mod bad_input;
+mod clang;
 mod discovery;
 mod doctor;
 mod explain;

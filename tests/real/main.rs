@@ -3,6 +3,7 @@
 mod bridge_rules;
 mod bridge_text;
 mod builders;
+mod clang;
 mod classes;
 mod conda_gcc;
 mod corpus;

@@ -1,10 +1,8 @@
 //! Every toolkit on every glibc, with nvcc as the judge.
 
+use crate::*;
 use std::collections::BTreeSet;
 use std::fs;
-use std::os::unix::fs::symlink;
-
-use crate::*;
 
 fn rejected_by_nvcc(bench: &Bench, glibc: &str) -> Vec<String> {
     let ran = bench.nvcc(glibc, "-c k.cu").run();
@@ -97,34 +95,6 @@ toolkits! {
     #[ignore] cuda_13_1: "13.1" [0, 0, 2],
     #[ignore] cuda_13_2: "13.2" [0, 0, 0],
     #[ignore] cuda_13_5: "13.5" [0, 0, 0],
-}
-
-#[test]
-fn clang_as_cuda_compiler_is_unharmed() {
-    let bench = Bench::new("12.8");
-    bench.tool("2.43", "apply").exits(0);
-    for folder in ["include", "lib"] {
-        symlink(
-            bench.cuda.join("targets/x86_64-linux").join(folder),
-            bench.work.join(folder),
-        )
-        .unwrap();
-    }
-    for folder in ["bin", "nvvm"] {
-        symlink(bench.cuda.join(folder), bench.work.join(folder)).unwrap();
-    }
-    write(&bench.work.join("curand_mtgp32_kernel.h"), "");
-    write(
-        &bench.work.join("d.cu"),
-        "__global__ void kernel(double *x) { *x = sinpi(*x) + rsqrt(*x) + cospif(*x); }",
-    );
-    for glibc in GLIBCS {
-        let options = "-c d.cu -I. --cuda-path=. --cuda-gpu-arch=sm_75 -Wno-unknown-cuda-version";
-        isolated(bench.host(glibc, "clang++"))
-            .args(options.split(' '))
-            .current_dir(&bench.work)
-            .exits(0);
-    }
 }
 
 #[test]
