@@ -1,8 +1,10 @@
 //! Compares toolkits with C libraries, evaluating each C library once.
 
 use std::cell::RefCell;
+use std::panic::resume_unwind;
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Barrier;
 
 use super::{Cuda, Files, Libc, analyse};
 use crate::model::{Comparison, Error, Header, LibcPlace, Result};
@@ -26,9 +28,7 @@ impl Analyst {
         let (libc, cuda) = match libcs.iter().find(|(known, _)| known == place) {
             Some((_, libc)) => (Rc::clone(libc), evaluate_cuda()),
             None => {
-                // The C library takes longer, so it does not wait for a thread to start.
-                let (cuda, libc) = side_by_side(evaluate_cuda, || Libc::evaluate(place, files))
-                    .map_err(Error::no_thread)?;
+                let (cuda, libc) = side_by_side(evaluate_cuda, || Libc::evaluate(place, files))?;
                 let libc = Rc::new(libc?);
                 libcs.push((place.clone(), Rc::clone(&libc)));
                 (libc, cuda)
@@ -39,18 +39,18 @@ impl Analyst {
 }
 
 /// Runs both, on two threads.
-fn side_by_side<A: Send, B>(
+pub fn side_by_side<A: Send, B>(
     first: impl FnOnce() -> A + Send,
     second: impl FnOnce() -> B,
-) -> std::io::Result<(A, B)> {
+) -> Result<(A, B)> {
+    // Linux often queues a new thread behind its parent for milliseconds, but wakes one on an idle core.
+    let start = Barrier::new(2);
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().spawn_scoped(scope, first)?;
-        let second = second();
-        Ok((
-            thread
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            second,
-        ))
+        let work = || (start.wait(), first()).1;
+        let thread = std::thread::Builder::new().spawn_scoped(scope, work);
+        let thread = thread.map_err(Error::no_thread)?;
+        let (_, second) = (start.wait(), second());
+        let first = thread.join().unwrap_or_else(|panic| resume_unwind(panic));
+        Ok((first, second))
     })
 }

@@ -28,7 +28,7 @@ impl Header {
     /// The file without that stamp, and the target that the stamp names.
     pub fn without_link_stamp(&self) -> (Self, Option<PathBuf>) {
         let opening = format!("\n{}{OPENING}", comment_marks(self).0);
-        let Some(start) = memmem::rfind(&self.bytes, opening.as_bytes()) else {
+        let Some(start) = memmem::find_iter(&self.bytes, &opening).last() else {
             return (self.clone(), None);
         };
         let rest = &self.bytes[start + opening.len()..];

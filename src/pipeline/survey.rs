@@ -7,7 +7,7 @@ use crate::analysis;
 use crate::edit::History;
 use crate::fixes::{self, Record, route};
 use crate::host::origin::{Origin, inner_overlay};
-use crate::host::{Request, clang, environment, facts, layout, libc};
+use crate::host::{Request, Root, clang, environment, facts, layout, libc};
 use crate::model::{
     Clang, Comparison, Compiler, CompilerFacts, Damage, Header, LibcUsed, Result, Route, Site,
     State, Survey, Toolkit,
@@ -16,14 +16,15 @@ use crate::store;
 
 impl Pipeline<'_> {
     pub(super) fn survey(&self, toolkit: &Toolkit, job: Job) -> Result<Survey> {
-        let mut recorded = self.recorded(toolkit, job.destination)?;
-        if !matches!(job.goal, Goal::Revert { .. }) {
-            recorded.undefined_specifiers = self.as_clang_reads(&recorded).unwrap_or_default();
-        }
+        let recorded = self.recorded(toolkit, job.destination)?;
         match job.goal {
             Goal::Check => self.as_this_shell_sees_it(self.examined(recorded, job)?),
             Goal::Mend { .. } | Goal::Build { .. } => self.examined(recorded, job),
-            _ => Ok(recorded),
+            Goal::Revert { .. } => Ok(recorded),
+            Goal::ApplyPatch(_) | Goal::RevertPatch(_) => Ok(Survey {
+                undefined_specifiers: as_clang_reads(&self.root, &recorded),
+                ..recorded
+            }),
         }
     }
 
@@ -66,18 +67,6 @@ impl Pipeline<'_> {
         })
     }
 
-    /// `None` if the headers cannot be read. The comparison with the C library reports that.
-    fn as_clang_reads(&self, survey: &Survey) -> Option<BTreeMap<String, Site>> {
-        let mut files = compared(&survey.files);
-        let (declarations, definitions) = (files.next()?, files.next()?.layers().ok()?.base);
-        analysis::undefined_specifiers(
-            &self.root,
-            &survey.toolkit.crt,
-            [declarations, &definitions],
-        )
-        .ok()
-    }
-
     /// With the machine's compilers, and compared with the C library that nvcc uses now.
     pub(super) fn examined(&self, recorded: Survey, job: Job) -> Result<Survey> {
         let compilers = facts::gather(
@@ -86,7 +75,6 @@ impl Pipeline<'_> {
             job.request,
             recorded.compilers.clone(),
         );
-        let clangs = self.clangs(&recorded, job);
         let present = route::present(&compilers);
         let named = compilers.requested.as_ref().or(compilers.in_shell.as_ref());
         let compiler = named.or(present.compiler.as_ref()).cloned();
@@ -94,7 +82,6 @@ impl Pipeline<'_> {
             Survey {
                 compilers,
                 compiler,
-                clangs,
                 ..recorded
             },
             &present,
@@ -137,14 +124,23 @@ impl Pipeline<'_> {
             ..job.request
         };
         let state = Record::of(&survey.files, &survey.added)?.state;
-        let mut survey = self.with_clashes(
+        let (root, fresh) = (
+            &self.root,
             Survey {
                 state,
                 warnings: Vec::new(),
-                ..survey
+                ..survey.clone()
             },
-            Job { request, ..job },
+        );
+        let (undefined, compared) = analysis::side_by_side(
+            || as_clang_reads(root, &survey),
+            || self.with_clashes(fresh, Job { request, ..job }),
         )?;
+        let mut survey = Survey {
+            undefined_specifiers: undefined,
+            ..compared?
+        };
+        survey.clangs = self.clangs(&survey, job);
         survey.has_vector_types = survey
             .libcs
             .iter()
@@ -287,6 +283,16 @@ impl Pipeline<'_> {
         }
         Ok(survey)
     }
+}
+
+/// Nothing, if the headers cannot be read. The comparison with the C library reports that.
+fn as_clang_reads(root: &Root, survey: &Survey) -> BTreeMap<String, Site> {
+    let mut files = compared(&survey.files);
+    let mut read = || {
+        let headers = [files.next()?, &files.next()?.layers().ok()?.base];
+        analysis::undefined_specifiers(root, &survey.toolkit.crt, headers).ok()
+    };
+    read().unwrap_or_default()
 }
 
 fn compared(files: &[Header]) -> impl Iterator<Item = &Header> {
