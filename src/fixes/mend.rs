@@ -62,8 +62,11 @@ pub fn mended(survey: &Survey, route: &Route, asked: &[&'static Fix]) -> Result<
                     let text =
                         text::marked("# It has this fix made again after an upgrade of CUDA.\n");
                     // A patch file that changes only headers leaves none, and that is no fault.
-                    let is_due =
-                        |name: &_| wanted.contains(&fix.id) || survey.added.contains_key(name);
+                    let is_due = |name: &_| {
+                        wanted.contains(&fix.id)
+                            || survey.added.contains_key(name)
+                            || before[&manifest].added.contains_key(name)
+                    };
                     if let Some(name) = name.filter(is_due) {
                         is_changed |= survey.added.get(&name) != Some(&text);
                         plan.added.insert(name, text);

@@ -89,14 +89,17 @@ impl Machine {
         snapshot(&self.system.path(CUDA))
     }
 
+    /// Without those that the real machine's own clang may add.
     #[track_caller]
     pub fn fixes(&self, options: &str) -> Vec<String> {
-        column(
+        let mut fixes = column(
             &self
                 .run(&format!("tool fix --json {options}"))
                 .exits(0)
                 .toolkit()["fixes"],
             "fix",
-        )
+        );
+        fixes.retain(|id| !id.starts_with("clang-"));
+        fixes
     }
 }
