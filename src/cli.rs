@@ -22,7 +22,7 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Make nvcc build, with as little change as that takes, and prove it first
+    /// Make nvcc build; each change is first tested on a temporary copy of the toolkit
     Fix(Fix),
     /// Report where CUDA's math headers and the C library disagree; never writes
     Check(Verify),
@@ -82,7 +82,7 @@ pub enum Shell {
 
 #[derive(Debug, Args)]
 pub struct Consent {
-    /// Bridge nvcc to a compiler past the toolkit's limit; reaches every build, but NVIDIA does not support it
+    /// Let nvcc use a compiler that is too new for it; works for every kind of build, but NVIDIA does not support it
     #[arg(long)]
     pub allow_unsupported_compiler: bool,
 }
@@ -96,14 +96,14 @@ pub struct With {
 
 #[derive(Debug, Args)]
 pub struct Fix {
-    /// Prove the plan and print it with its diff, but change nothing
+    /// Test the changes and print them with their diff, but change nothing
     #[arg(long)]
     pub dry_run: bool,
     #[command(flatten)]
     pub consent: Consent,
     #[command(flatten)]
     pub with: With,
-    /// Leave the toolkit as it is, and make DIR a fixed twin of it; needs no root
+    /// Leave the toolkit as it is, and make DIR a fixed copy of it, mostly of links; needs no root
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub into: Option<PathBuf>,
     /// Give up on a test build after this long
@@ -113,7 +113,7 @@ pub struct Fix {
 
 #[derive(Debug, Args)]
 pub struct Verify {
-    /// Prove the result by compiling a small kernel with the toolkit's nvcc; needs no GPU
+    /// Test the result by compiling a small kernel with the toolkit's nvcc; needs no GPU
     #[arg(long)]
     pub verify: bool,
     /// Give up on nvcc after this long

@@ -37,8 +37,8 @@ impl Subject<'_> {
             return self.to_a_compiler();
         }
         let purpose = match self.needs_twin() {
-            true => "make a fixed twin of the toolkit, which needs no root, and use it",
-            false => "make nvcc build, and prove it",
+            true => "make a fixed copy of the toolkit, which needs no root, and use it",
+            false => "make nvcc build",
         };
         let fix = Step::new(purpose, self.fix(self.consent()));
         [fix]
@@ -53,7 +53,7 @@ impl Subject<'_> {
             return Vec::new();
         };
         let bridge = route::lacks_consent(self.facts(), self.terms())
-            .then(|| self.bridge("bridge nvcc to this compiler"));
+            .then(|| self.bridge("let nvcc use this compiler"));
         let as_root = bridge.as_ref().and_then(|_| self.with_root(true));
         // Only `fix` itself leads with a package: elsewhere the first command must work as things are.
         let is_fixing = matches!(self.adviser.job.goal, Goal::Build { .. });
@@ -150,7 +150,7 @@ impl Subject<'_> {
     }
 
     pub(super) fn bridge(&self, purpose: &str) -> Step {
-        let purpose = format!("{purpose}, a pairing that NVIDIA does not support");
+        let purpose = format!("{purpose}, although NVIDIA does not support it");
         Step::new(purpose, self.fix(consent(true)))
     }
 
@@ -162,7 +162,7 @@ impl Subject<'_> {
 
     /// For a build that names a compiler past the limit, which another default does not reach.
     pub(super) fn to_a_named_compiler(&self) -> Vec<Step> {
-        let bridge = self.bridge("this build names its own compiler, so bridge nvcc to that");
+        let bridge = self.bridge("this build names its own compiler, so let nvcc use that one");
         let purpose =
             "or, if the build names it without a path, give the whole build a supported compiler";
         let exec = route::has_whole_build(self.facts())
@@ -230,7 +230,7 @@ impl Subject<'_> {
                 !is_bridged && route::usable(facts, consenting).any(|route| route.is_bridged);
             ways.extend(
                 can_bridge
-                    .then(|| self.bridge("to reach every build, bridge nvcc to that compiler")),
+                    .then(|| self.bridge("to fix those builds too, let nvcc use that compiler")),
             );
             let whole = exec("give a whole build one supported compiler");
             ways.extend(

@@ -62,7 +62,7 @@ impl<'a> Fitting<'a> {
         match (cure, subject) {
             (Cure::Fix | Cure::Compiler, Some(subject)) => self.to_a_build(&subject, cure),
             (Cure::Fix | Cure::Compiler, None) => vec![self.plain_fix(false)],
-            (Cure::Bridge, Some(subject)) => vec![subject.bridge("bridge nvcc to your compiler")],
+            (Cure::Bridge, Some(subject)) => vec![subject.bridge("let nvcc use your compiler")],
             (Cure::Bridge, None) => vec![self.plain_fix(true)],
             (Cure::Apply, Some(subject)) => self.without_a_compiler(&subject),
             (Cure::Apply, None) => Vec::new(),
@@ -152,7 +152,7 @@ impl<'a> Fitting<'a> {
             .filter(|_| is_explaining && is_broken(survey))
         {
             Some(twin) => {
-                let purpose = "this build used the original toolkit, so build with your twin";
+                let purpose = "this build used the original toolkit, so build with your fixed copy";
                 vec![Step::new(purpose, [self.adviser.select(twin)])]
             }
             None if is_explaining
@@ -168,10 +168,7 @@ impl<'a> Fitting<'a> {
                     .sysroot
                     .iter()
                     .map(|folder| flag("--sysroot", folder));
-                vec![Step::new(
-                    "make nvcc build, and prove it",
-                    subject.fix(sysroot.collect()),
-                )]
+                vec![Step::new("make nvcc build", subject.fix(sysroot.collect()))]
             }
         }
     }
@@ -242,10 +239,7 @@ impl<'a> Fitting<'a> {
         );
         let is_in_store = install.is_some_and(|install| install.source == Source::Store);
         flags.extend(is_in_store.then(|| flag("--into", USUAL_TWIN)));
-        Step::new(
-            "make nvcc build, and prove it",
-            [Action::run(Verb::Fix, flags)],
-        )
+        Step::new("make nvcc build", [Action::run(Verb::Fix, flags)])
     }
 
     fn twin_of(&self, original: &Survey) -> Option<PathBuf> {
@@ -280,7 +274,10 @@ impl<'a> Fitting<'a> {
             .filter(|_| cures.iter().any(is_of_toolkit))?;
         let staleness = subject.surveys[0].staleness.as_ref()?;
         Some(Step::new(
-            format!("the build used a twin, and {staleness}; {}", step.purpose),
+            format!(
+                "the build used a copy from `fix --into`, and {staleness}; {}",
+                step.purpose
+            ),
             step.actions,
         ))
     }

@@ -82,7 +82,7 @@ impl Subject<'_> {
             }
             State::Masked if matches!(outcome.effect(), Effect::Nothing) => {
                 vec![writing(
-                    "if you build with clang as host compiler, patch it by name",
+                    "if you build with clang as host compiler, patch it anyway",
                     Verb::Apply,
                 )]
             }
@@ -148,7 +148,7 @@ impl Subject<'_> {
         Some(match original.exists() {
             true => Step::new("make it again", self.fix(consent(needs_consent))),
             false => Step::say(format!(
-                "install that toolkit again, or delete {} and make a twin of another",
+                "install that toolkit again, or delete {} and make a fixed copy of another",
                 twin.display()
             )),
         })

@@ -214,7 +214,7 @@ fn toolkit_of_build(context: &Context, command: &[OsString]) -> Result<Toolkit> 
     {
         let label = toolkit.label();
         context.reporter.note(&format!(
-            "taking the build to use {label}; name another toolkit with `--cuda`"
+            "assuming that the build uses {label}; name another toolkit with `--cuda`"
         ));
     }
     Ok(toolkit)

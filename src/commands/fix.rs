@@ -23,7 +23,7 @@ pub(super) fn run(context: &Context, arguments: &Fix) -> Result<Status> {
     if toolkits.iter().any(can_build) {
         for toolkit in toolkits.extract_if(.., |toolkit| !can_build(toolkit)) {
             context.reporter.note(&format!(
-                "leaving {}, which no nvcc here builds with; `apply` patches it",
+                "skipping {}, which has no nvcc for this machine; `apply` can patch it",
                 toolkit.label()
             ));
         }
@@ -48,11 +48,11 @@ pub(super) fn run(context: &Context, arguments: &Fix) -> Result<Status> {
         if toolkits.is_empty() {
             return Err(Error::in_file(
                 folder,
-                "a twin cannot be made of itself",
-                "name its toolkit with `--cuda`",
+                "this is the toolkit itself, so it cannot hold a copy of it",
+                "give `--into` another folder, or name the original toolkit with `--cuda`",
             ));
         }
-        toolkits = vec![Context::only_one(toolkits, "a twin")?];
+        toolkits = vec![Context::only_one(toolkits, "a fixed copy")?];
         store::twin::expect_fit(folder, &toolkits[0])?;
         if !arguments.dry_run {
             destination = Destination::Twin(folder);

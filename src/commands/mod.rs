@@ -296,7 +296,7 @@ impl Context<'_> {
         }
         let machine = Machine::survey(root, std::slice::from_ref(toolkit));
         for finding in self.adviser(self.check).findings(&machine, causes) {
-            let note = format!("{} To mend that, {}", finding.cause, finding.fixes[0]);
+            let note = format!("{} To cure that, {}", finding.cause, finding.fixes[0]);
             self.reporter.note(&note);
         }
     }

@@ -159,7 +159,7 @@ pub fn needs(survey: &Survey, covered: &[String]) -> Vec<Need> {
                 || is_for_clang && !fix.clangs_in_need(survey).any(Clang::is_named),
             is_basic: fix.is_basic() || is_for_clang || is_outdated && detected.is_none(),
             reason: detected.or_else(|| {
-                is_outdated.then(|| format!("its `{}` fix is incomplete or out of date", fix.id))
+                is_outdated.then(|| format!("its `{}` fix was partly removed by an upgrade, or made by another release of cuda-hdrfix", fix.id))
             })?,
         })
     };

@@ -152,7 +152,7 @@ impl LibcUsed {
             ),
             LibcSource::System => "the system's".to_owned(),
             LibcSource::Inferred(program) => format!(
-                "assumed for {}, which is part of the toolkit; --verify asks it",
+                "assumed for {}, which was not run because it is part of the toolkit; --verify runs it",
                 program.display()
             ),
         };
@@ -191,11 +191,11 @@ impl Compiler {
         format!("{} {}", self.family.name(), self.major)
     }
 
-    /// `gcc 15 is past this toolkit's limit of 14`
+    /// `gcc 15 is too new for this toolkit, which takes up to 14`
     pub fn excess(&self) -> Option<String> {
         let limit = self.limit.filter(|_| self.is_past_limit())?;
         Some(format!(
-            "{} is past this toolkit's limit of {limit}",
+            "{} is too new for this toolkit, which takes up to {limit}",
             self.label()
         ))
     }

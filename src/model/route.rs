@@ -166,12 +166,12 @@ impl Unreached {
             .iter()
             .all(|named| named.chosen.named_by == "CUDAHOSTCXX")
         {
-            true => "CMake does",
+            true => "CMake",
             false => {
-                "Makefiles with -ccbin, CMake with a host compiler set, FindCUDA, Rust's cc and PyTorch with CC set do"
+                "a Makefile with -ccbin, CMake with a host compiler set, FindCUDA, Rust's cc crate or PyTorch with CC set"
             }
         };
-        format!("builds that give nvcc {names}, as {kinds}")
+        format!("builds that tell nvcc to use {names} (such as {kinds})")
     }
 
     pub fn reason(&self) -> String {
@@ -180,7 +180,7 @@ impl Unreached {
                 .excess()
                 .unwrap_or_else(|| format!("nvcc fails with {}", compilers[0].label())),
             Self::PyTorch(compiler, limit) => format!(
-                "{} is past PyTorch's own limit of {limit}",
+                "{} is too new for this PyTorch, which takes up to {limit}",
                 compiler.label()
             ),
             Self::Mixing(pair) => {

@@ -18,7 +18,8 @@ impl Pipeline<'_> {
         match proof.map_err(refused(survey))? {
             Some(proof) if !proof.passed => {
                 let cause = "no fix makes this clang build CUDA code with this toolkit";
-                let help = "mend what clang reports above, or unset CUDACXX to build with nvcc";
+                let help =
+                    "deal with what clang reports above, or unset CUDACXX to build with nvcc";
                 approved.shortfall = Some(Error::in_file(&proof.nvcc, cause, help));
                 approved.proof = Some(proof);
             }
@@ -48,9 +49,9 @@ impl Pipeline<'_> {
                 .map_err(refused(&tried))?;
             if results.proof.passed {
                 let excess = route.compiler.as_ref().and_then(Compiler::excess);
-                plan.warnings.extend(
-                    excess.map(|excess| format!("{excess}. NVIDIA does not support this pairing")),
-                );
+                plan.warnings.extend(excess.map(|excess| {
+                    format!("{excess}. nvcc now uses it, but NVIDIA does not support that")
+                }));
                 plan.warnings.extend(results.warnings);
                 let unreached = results
                     .unreached
@@ -108,7 +109,7 @@ impl Pipeline<'_> {
         let twin = private_twin(survey, plan, job)?;
         let on = match Vec::from_iter(plan.made.iter().map(|made| made.fix)) {
             fixes if fixes.is_empty() => "the toolkit as it is".to_owned(),
-            fixes => format!("a private copy with {}", fixes.join(", ")),
+            fixes => format!("a temporary copy, with the fixes {}", fixes.join(", ")),
         };
         (self.note)(&format!("building a test program on {on}"));
         let trials = Trial::of_route(&survey.compilers, &plan.route, job.request);
@@ -158,7 +159,7 @@ fn failure(survey: &Survey, proof: Option<&Proof>, job: Job, effect: &str) -> Er
         obstacle::refused(facts).and_then(|compiler| Some((compiler.clone(), compiler.excess()?)))
     else {
         let cause = format!("no fix makes this nvcc build; {effect}");
-        let help = "mend what nvcc reports above, then run the command again";
+        let help = "deal with what nvcc reports above, then run the command again";
         return Error::in_file(&nvcc, cause, help).with_kind(ErrorKind::NoBuild);
     };
     let reason = match proof {

@@ -103,7 +103,7 @@ impl Pipeline<'_> {
         {
             Some(site) => Err(Error::in_file(
                 &site.file,
-                "inserting specifiers would not mend this header, so nothing was written",
+                "adding noexcept would not repair this header, so nothing was written",
                 "reinstall the toolkit, then apply again",
             )),
             None => Ok(plan),

@@ -72,7 +72,7 @@ impl Pipeline<'_> {
         };
         (self.note)(&format!("building a test program with {}", nvcc.display()));
         let mut trials = vec![Trial::required(
-            "as this shell would",
+            "with the settings of this shell",
             Request {
                 sysroot: None,
                 ..job.request
@@ -160,8 +160,7 @@ pub fn private_twin(survey: &Survey, plan: &Plan, job: Job) -> Result<Option<Pri
         .map_err(|error| Error::new(error, "set TMPDIR to a folder that you can write to"))?;
     let has_scripts = !survey.layout.is_relocatable || plan.added.values().any(Entry::is_script);
     if has_scripts && !store::can_run_from(folder.path()) {
-        let cause =
-            "this file system is mounted noexec, so a private copy of the toolkit cannot run here";
+        let cause = "this file system is mounted noexec, so a temporary copy of the toolkit cannot run here";
         return Err(Error::in_file(
             &std::env::temp_dir(),
             cause,
@@ -176,7 +175,7 @@ pub fn private_twin(survey: &Survey, plan: &Plan, job: Job) -> Result<Option<Pri
         return Err(Error::in_file(
             real,
             "this path has a colon, so the fix's scripts cannot go on nvcc's PATH",
-            "move the toolkit, or make a twin of it elsewhere with `--into`",
+            "move the toolkit, or make a fixed copy of it elsewhere with `fix --into FOLDER`",
         ));
     }
     let path = PathBuf::from_iter(
@@ -221,6 +220,6 @@ pub fn shortfall(proof: &Proof, effect: &Effect) -> Option<Error> {
     Some(Error::in_file(
         &proof.nvcc,
         cause,
-        "mend that, then run `cuda-hdrfix check --verify`",
+        "put that right, then run `cuda-hdrfix check --verify`",
     ))
 }

@@ -195,7 +195,7 @@ impl Pipeline<'_> {
                     survey.comparison.damage.retain(|damage| damage.site.file != file.path);
                     survey.comparison.damage.insert(Damage {
                         site: Site { file: file.path.clone(), line: 1 },
-                        cause: "this header has cuda-hdrfix's specifiers, but its stamp was deleted".into(),
+                        cause: "cuda-hdrfix patched this header, but the comment at its top that records that (its stamp) was deleted".into(),
                         remedy: "revert with `--force`, then apply again".into(),
                     });
                 }
@@ -240,7 +240,7 @@ impl Pipeline<'_> {
                 .is_empty()
         {
             let warning = "g++ can follow this toolkit's links to unpatched headers, and then fails on an \
-                older glibc; `apply` mends that";
+                older glibc; `apply` cures that";
             survey.warnings.push(warning.to_owned());
         }
         if !self.root.is_live {

@@ -118,7 +118,7 @@ impl<'a> Trial<'a> {
                 .map(|_| Self {
                     label: "as C++20".to_owned(),
                     task: Task::Build(plain, Input::Cxx20),
-                    role: Role::Optional("this pairing builds C++17, but not C++20"),
+                    role: Role::Optional("with this compiler, nvcc builds C++17 but not C++20"),
                 }),
         );
         trials.extend(Self::of_builders(facts, route.compiler.as_ref(), plain));

@@ -62,20 +62,22 @@ pub fn unexplained<'a>(page: &'a mut Page, unexplained: &Unexplained, is_all: bo
         Some(error) => {
             let line = error.line.unwrap_or_default();
             page.line(match is_all {
-                true => "recognised no known CUDA failure in this log. Its first error is:",
+                true => "found no known CUDA failure in this log. Its first error is:",
                 false => "the log's first error is not one that cuda-hdrfix knows:",
             })
             .gutter(&format!("{line:>2} |"), &error.text)
         }
         None => page.line(
-            "recognised no known CUDA failure in this log, and no line that looks like an error. Errors go to \
+            "found no known CUDA failure in this log, and no line that looks like an error. Errors go to \
              standard error, so capture them with `2>&1`.",
         ),
     };
     if let Some(is_ready) = unexplained.is_ready {
         page.line(match is_ready {
-            true => "the set-up passed its trials: nvcc compiles and links a test program here.",
-            false => "the set-up did not pass its trials, though nothing shows that this error comes from that.",
+            true => "the CUDA set-up looks sound: nvcc compiles and links a test program here.",
+            false => {
+                "the CUDA set-up has a fault too, though nothing shows that it caused this error."
+            }
         });
     }
     page.fixes(&unexplained.next)

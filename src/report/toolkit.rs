@@ -65,7 +65,7 @@ pub fn unreached(page: &mut Page, kinds: &[Unreached]) {
     for kind in kinds {
         page.labelled(
             WARNING,
-            "not reached",
+            "not fixed",
             &format!("{}, because {}", kind.builds(), kind.reason()),
         );
     }
@@ -100,7 +100,7 @@ pub fn one_line(page: &mut Page, outcome: &Outcome) {
         .filter(|_| outcome.error().is_none())
         .or_else(|| {
             Some(format!(
-                "not reached: {}",
+                "not fixed: {}",
                 outcome.unreached().first()?.builds()
             ))
         })
@@ -150,7 +150,7 @@ pub fn announce_change(page: &mut Page, outcome: &Outcome) {
     });
     let (label, detail) = (outcome.toolkit().label(), detail.unwrap_or_default());
     let done = if matches!(outcome.effect(), Effect::Twin(..)) {
-        "made a twin of"
+        "made a fixed copy of"
     } else {
         done
     };
@@ -264,11 +264,11 @@ fn summary(outcome: &Outcome) -> Option<(Style, String, String)> {
                 format!("{listed} (dry run: nothing was changed)"),
             )
         }
-        Effect::Twin(folder, true) => (GOOD, "made a twin", folder.display().to_string()),
+        Effect::Twin(folder, true) => (GOOD, "made a fixed copy", folder.display().to_string()),
         Effect::Twin(folder, false) => (
             GOOD,
             "up to date",
-            format!("the twin in {}", folder.display()),
+            format!("the fixed copy in {}", folder.display()),
         ),
         Effect::Written(State::Patched) => (
             GOOD,
@@ -288,17 +288,17 @@ fn summary(outcome: &Outcome) -> Option<(Style, String, String)> {
         Effect::Written(State::Unpatched) if outcome.warnings().is_empty() => (
             GOOD,
             "reverted",
-            "the files have their earlier bytes again, confirmed by checksum".to_owned(),
+            "the original files are back, and their checksums confirm it".to_owned(),
         ),
         Effect::Written(State::Unpatched) => (
             GOOD,
             "reverted",
-            "cuda-hdrfix's insertions are gone".to_owned(),
+            "all that cuda-hdrfix added is gone".to_owned(),
         ),
         Effect::NothingToGenerate => (
             GOOD,
             "compatible",
-            "no mismatch, so no patch was written".to_owned(),
+            "the headers need no patch, so none was written".to_owned(),
         ),
         Effect::Nothing if outcome.error().is_some() => return None,
         Effect::Nothing if outcome.state() == State::Patched && survey?.libcs.is_empty() => (
@@ -329,8 +329,8 @@ fn summary(outcome: &Outcome) -> Option<(Style, String, String)> {
 fn meaning(state: State, functions: &[&str]) -> (Style, String) {
     let (count, listed) = (counted(functions.len(), "function"), functions.join(", "));
     let (style, text) = match state {
-        State::Compatible => (GOOD, "no mismatch; nothing to do"),
-        State::Patched => (GOOD, "already done; nothing more to do"),
+        State::Compatible => (GOOD, "the headers agree with the C library; nothing to do"),
+        State::Patched => (GOOD, "its fixes are in place; nothing to do"),
         State::Unpatched => (GOOD, "nothing to revert"),
         State::Mismatched => (BAD, &*format!("{count} to fix: {listed}")),
         State::Masked => (
@@ -343,20 +343,20 @@ fn meaning(state: State, functions: &[&str]) -> (Style, String) {
         State::NvccOnly => (WARNING, "nvcc can use these headers, but clang cannot"),
         State::Overlaid => (
             GOOD,
-            "builds in this shell get fixed headers from exec or env; the toolkit itself is unpatched",
+            "builds in this shell get fixed headers from `cuda-hdrfix exec` or `env`; the toolkit itself is unpatched",
         ),
         State::Shadowed => (
             BAD,
-            "NVCC_PREPEND_FLAGS holds headers that were fixed for another toolkit or C library",
+            "`cuda-hdrfix exec` or `env` set this shell up for another toolkit or C library",
         ),
         State::Damaged => (
             BAD,
-            "inserting cannot mend these headers, so apply will not touch them",
+            "these headers were edited in a way that apply cannot repair, so it will not touch them",
         ),
-        State::Stale => (BAD, "the toolkit that this twin was made from has changed"),
+        State::Stale => (BAD, "the toolkit that this copy was made from has changed"),
         State::Outdated => (
             BAD,
-            "its fixes are out of date, or an upgrade has erased part of them",
+            "an upgrade of CUDA removed part of a fix, or another release of cuda-hdrfix made it",
         ),
         State::Skipped => (NOTE, "there are no C library headers to compare with"),
         State::Unknown => (BAD, "could not be read"),

@@ -32,7 +32,7 @@ fn expect_free(folder: &Path, toolkit: &Toolkit) -> Result<()> {
     let cause = match folder.starts_with(toolkit.prefix()) && !is_system {
         true => "this is part of the toolkit itself",
         false if is_taken && Origin::read(folder).is_none() => {
-            "this holds something other than a twin, so nothing was written"
+            "this holds something other than a copy from `fix --into`, so nothing was written"
         }
         false => return Ok(()),
     };
@@ -61,7 +61,7 @@ pub fn make(folder: &Path, survey: &Survey, plan: &Plan, release: NvccRelease) -
         .keys()
         .find(|name| folder.join(name).symlink_metadata().is_ok() && !is_ours(name))
     {
-        let cause = "the twin needs this name, but it was not cuda-hdrfix that put this here";
+        let cause = "the fixed copy needs this name, and cuda-hdrfix did not put this file here";
         return Err(Error::in_file(
             &folder.join(name),
             cause,
@@ -125,7 +125,7 @@ fn describe(folder: &Path, survey: &Survey, plan: &Plan, release: NvccRelease) -
         false => "",
     };
     let complaint = format!(
-        "this twin was made from CUDA RELEASE, which has been upgraded since. Run: cuda-hdrfix fix{consent} --cuda {} --into {}",
+        "this fixed copy was made from CUDA RELEASE, which has been upgraded since. Run: cuda-hdrfix fix{consent} --cuda {} --into {}",
         quote(toolkit.prefix()),
         quote(folder),
     );

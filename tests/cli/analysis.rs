@@ -163,7 +163,7 @@ fn musl_has_no_mismatch() {
         .tool("check --sysroot musl")
         .exits(0)
         .says("other than glibc")
-        .says("no mismatch");
+        .says("the headers agree");
 }
 
 #[test]

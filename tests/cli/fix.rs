@@ -22,7 +22,7 @@ fn an_older_gcc_stands_in_and_the_report_says_what_it_does_not_reach() {
         .run("tool fix")
         .exits(0)
         .says("verified")
-        .says("not reached: builds that give nvcc g++ or c++ or cc");
+        .says("not fixed: builds that tell nvcc to use g++ or c++ or cc");
     ran.says(format!("fix {FLAG}")).says("cuda-hdrfix exec");
     machine
         .run("nvcc a.cu; tool check")
@@ -71,7 +71,7 @@ fn with_the_flag_the_bridge_comes_first_even_on_a_fixed_toolkit() {
         .run(&format!("tool fix {FLAG}; nvcc a.cu; nvcc -ccbin c++ a.cu"))
         .exits(0)
         .says("built with gcc 15");
-    assert!(!ran.output().contains("not reached"));
+    assert!(!ran.output().contains("not fixed"));
     assert_eq!(fixed.toolkit(), fresh.toolkit());
 }
 
@@ -132,7 +132,7 @@ fn a_substitute_is_compared_with_every_compiler_of_the_other_files() {
     machine
         .run("tool fix")
         .exits(0)
-        .says("not reached: C++20 programs whose other C++ files gcc 15 compiles");
+        .says("not fixed: C++20 programs whose other C++ files gcc 15 compiles");
     machine.run("CXX=g++-16 tool doctor").exits(1);
 }
 
@@ -215,7 +215,7 @@ fn a_clang_past_the_limit_gets_advice_on_clang() {
     let refusal = machine
         .run("tool fix --json --ccbin clang++")
         .exits(2)
-        .says("clang 21 is past");
+        .says("clang 21 is too new");
     let commands = refusal.json()["toolkits"][0]["commands"].to_string();
     assert!(
         !commands.contains("gcc") && !commands.contains(" g++"),
@@ -236,7 +236,7 @@ fn clangs_limit_holds_where_a_package_has_deleted_its_message() {
     machine
         .run("tool fix --ccbin clang++")
         .exits(2)
-        .says("clang 21 is past");
+        .says("clang 21 is too new");
 }
 
 #[test]
@@ -313,7 +313,7 @@ fn a_twin_keeps_its_consent_and_knows_when_it_is_stale() {
     machine
         .run(build)
         .exits(1)
-        .says("this twin lacks")
+        .says("this copy lacks")
         .says("--into");
     machine
         .run("CUDA=twin; tool fix; tool check; ls twin/include; twin/bin/nvcc a.cu")
@@ -366,7 +366,7 @@ fn pytorchs_own_limit_is_foreseen() {
     machine
         .run(&format!("tool fix {FLAG}"))
         .exits(0)
-        .says("past PyTorch's own limit of 14");
+        .says("too new for this PyTorch, which takes up to 14");
     let doctor = machine.run("tool doctor --json").exits(1);
     machine
         .run(&format!("{}; tool doctor", first_command(&doctor)))

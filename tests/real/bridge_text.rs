@@ -148,7 +148,7 @@ fn doctor_and_explain_see_a_crash_under_builders_options() {
     let run = |commands: &str| bench.shell_with(&bench.gcc(15, "2.41"), commands);
     run("cuda-hdrfix doctor")
         .exits(1)
-        .says("as this shell would: failed");
+        .says("with the settings of this shell: failed");
     let watched = run("cuda-hdrfix explain --json -- nvcc --expt-relaxed-constexpr -c a.cu").run();
     assert!(
         watched.finding_ids().iter().any(|id| id == "nvcc-crashed"),

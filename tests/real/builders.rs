@@ -55,7 +55,7 @@ fn the_bridge_reaches_every_build_with_or_without_an_older_gcc() {
     for has_older_gcc in sampled([true, false], 2) {
         let debian = Debian::new(has_older_gcc, 0);
         let ran = debian.run(&format!("cuda-hdrfix fix {FLAG}")).exits(0);
-        assert!(!ran.output().contains("not reached"));
+        assert!(!ran.output().contains("not fixed"));
         // The first eight have each builder once.
         let builds = builds().into_iter();
         let selected = builds.clone().take(8).chain(sampled(builds, 99).skip(8));

@@ -242,7 +242,7 @@ fn root_runs_no_discovered_program_that_another_user_can_replace() {
     ] {
         isolated("sh").args(["-c", &open]).exits(0);
         for verb in ["fix", "fix --scan .", "check --verify", "doctor"] {
-            assert_eq!(run(verb).says("not run as root").code, Some(2));
+            assert_eq!(run(verb).says("will not run this as root").code, Some(2));
         }
         for verb in ["check", "env", "apply --dry-run"] {
             assert_eq!(run(verb).code, Some(0));

@@ -179,7 +179,7 @@ fn with_no_way_out_it_writes_nothing_and_its_advice_works() {
     let original = crt();
     let refusal = run("cuda-hdrfix fix --json")
         .exits(2)
-        .says("gcc 14 is past this toolkit's limit of 12")
+        .says("gcc 14 is too new for this toolkit, which takes up to 12")
         .toolkit();
     assert!(
         refusal["commands"][0]

@@ -31,7 +31,7 @@ fn a_twin_builds_in_a_clean_environment_for_any_user() {
         };
         fix("--into project")
             .exits(2)
-            .says("holds something other than a twin");
+            .says("holds something other than a copy");
         fix("--into twin").exits(0).says("export CUDA_HOME=");
         assert_eq!(
             fix("--into twin --json").exits(0).toolkit()["changed"],
@@ -105,7 +105,7 @@ fn debians_nvcc_gets_a_twin_too() {
     let root = debian_with_its_own_cuda();
     inside(root.path(), "cuda-hdrfix fix")
         .exits(0)
-        .says("not reached");
+        .says("not fixed");
     inside(
         root.path(),
         "cuda-hdrfix fix --into /twin; /twin/bin/nvcc k.cu -o k; ./k",

@@ -122,7 +122,7 @@ pub fn unevenness(parts: &[Part]) -> Option<String> {
     let names = listed(uneven.map(|part| format!("{} ({})", part.name, part.release)));
     (!names.is_empty()).then(|| {
         format!(
-            "nvcc is from CUDA {}, but not so its {names}.",
+            "nvcc is from CUDA {}, but these parts are from another release: {names}.",
             nvcc.release
         )
     })

@@ -26,7 +26,7 @@ fn foreign_headers(survey: &Survey) -> Option<Finding<Cure>> {
             format!("those headers were not made for {label} as it is now."),
         ),
         State::Stale => (
-            format!("{label} is a twin from cuda-hdrfix fix"),
+            format!("{label} is a copy from `cuda-hdrfix fix --into`"),
             format!("{}.", survey.staleness.as_ref()?),
         ),
         _ => return None,
@@ -61,7 +61,7 @@ fn incomplete_edit(survey: &Survey) -> Option<Finding<Cure>> {
     let damage = &survey.comparison.damage;
     if let Some(first) = damage.first() {
         let facts = damage.iter().map(|it| format!("{}: {}", it.site, it.cause));
-        let cause = "an edit left something that inserting cannot mend.";
+        let cause = "an earlier edit left something that cuda-hdrfix cannot repair, since it only ever adds text.";
         return Some(finding(
             ID,
             facts,

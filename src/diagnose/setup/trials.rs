@@ -79,7 +79,11 @@ fn unknown_failure(proof: &Proof) -> Finding<Cure> {
     );
     let facts = lines.take(QUOTED_LINES).map(str::to_owned);
     let cure = match proof.input {
-        Input::Clang => setting("mend what clang reports, or build with nvcc", "CUDACXX", ""),
+        Input::Clang => setting(
+            "deal with what clang reports, or build with nvcc",
+            "CUDACXX",
+            "",
+        ),
         _ => Cure::Fix,
     };
     finding("test-build-failed", facts, cause, vec![cure])
@@ -134,7 +138,7 @@ pub fn cached_failure() -> Finding<Cure> {
     finding(
         "outdated-fix",
         ["CMakeCache.txt has no CUDA compiler, but nvcc builds a test program".to_owned()],
-        "this CMake folder has cached the old choice, from before nvcc worked.",
+        "this CMake folder remembers that it found no CUDA compiler, from before nvcc worked.",
         vec![Cure::ForgetCmake],
     )
 }

@@ -28,7 +28,7 @@ fn detect(survey: &Survey) -> Option<String> {
         && facts.default.is_none()
         && facts.in_shell.is_none()
         && !facts.installed.iter().any(is_supported);
-    is_stuck.then(|| "its package's gcc script finds no supported g++".to_owned())
+    is_stuck.then(|| "the gcc script of Debian's CUDA package finds no supported g++".to_owned())
 }
 
 fn remedy(survey: &Survey, _: &Route) -> Option<Remedy> {

@@ -22,7 +22,9 @@ pub fn reason(facts: &CompilerFacts, terms: Terms, refused: &Compiler) -> String
         .iter()
         .any(|route| route.is_bridged && route.obstacle.is_none());
     match routes.iter().find_map(mixed_pair) {
-        _ if has_tried_bridge => "even the bridge does not make it build".to_owned(),
+        _ if has_tried_bridge => {
+            "nvcc fails with it even under --allow-unsupported-compiler".to_owned()
+        }
         _ if !refused.chosen.is_default() => format!("{} names it", refused.chosen.named_by),
         Some((older, other)) if other.major == refused.major => format!(
             "its standard library disagrees with that of {}, so one program cannot use both",

@@ -101,20 +101,20 @@ impl Origin {
         let prefix = original.prefix();
         if !self.include_dir.exists() {
             return Some(format!(
-                "the toolkit that this twin was made from, {}, is gone",
+                "the toolkit that this copy was made from, {}, is gone",
                 prefix.display()
             ));
         }
         if !self.is_current() {
             return Some(
-                "the toolkit that this twin was made from has been upgraded since".to_owned(),
+                "the toolkit that this copy was made from has been upgraded since".to_owned(),
             );
         }
         if folder.join(inner_overlay()).exists() {
             // Its fixes are not in a toolkit's places, where a survey would find them out of date.
-            return self
-                .is_of_format_2
-                .then(|| "this twin is out of date: an earlier release made it".to_owned());
+            return self.is_of_format_2.then(|| {
+                "this copy is out of date: an earlier release of cuda-hdrfix made it".to_owned()
+            });
         }
         let folders = [
             original.relative(&self.include_dir),
@@ -129,7 +129,7 @@ impl Origin {
             !name.to_string_lossy().contains("/.") && folder.join(name).symlink_metadata().is_err()
         })?;
         Some(format!(
-            "this twin lacks {}, which was installed after it was made",
+            "this copy lacks {}, which was installed after it was made",
             lacking.display()
         ))
     }

@@ -55,11 +55,11 @@ fn refusal(program: &Path, open: &Path) -> Error {
     Error::in_file(
         program,
         format!(
-            "not run as root, because another user can write to {}",
+            "cuda-hdrfix will not run this as root, because another user can write to {}",
             open.display()
         ),
         format!(
-            "run this as that user, or vouch for it with `--cuda {}`",
+            "run this as that user, or say that you trust it with `--cuda {}`",
             crate::text::quote(program)
         ),
     )

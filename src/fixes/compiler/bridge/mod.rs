@@ -99,8 +99,7 @@ fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
     if libc_types::lacks_float_types(&survey.toolkit) {
         edits.push(Edit::Also(&libc_types::FIX));
     }
-    let change = format!(
-        "lets nvcc read the headers of a gcc after {limit}, or of a clang that is too new. NVIDIA does not support those"
-    );
+    let change =
+        format!("lets nvcc work with a gcc after {limit}, and with a clang that is too new for it");
     Some(Remedy { change, edits })
 }

@@ -70,7 +70,8 @@ fn checks(
 fn for_whole_build(survey: &Survey, route: &Route) -> Option<Remedy> {
     let folder = survey.layout.own_folder.as_deref();
     Some(Remedy {
-        change: "compares nvcc's layouts with those of the build's compiler".to_owned(),
+        change: "checks in each compile that nvcc and the build's compiler lay out classes alike"
+            .to_owned(),
         edits: checks(survey, route, folder.unwrap_or(OWN_FOLDER.as_ref()), None)?,
     })
 }
@@ -129,7 +130,7 @@ fn remedy(survey: &Survey, route: &Route) -> Option<Remedy> {
     let program = program.display();
     let change = match (choice.substitute, replaced.iter().max()) {
         (Some(_), Some(newest @ 1..)) => format!(
-            "has nvcc compile CUDA files with {program}, in place of a gcc up to {newest} that it cannot use"
+            "has nvcc compile CUDA files with {program}, whenever the default is a gcc that nvcc cannot use (up to {newest})"
         ),
         (Some(_), _) => format!("has nvcc compile CUDA files with {program}"),
         (None, _) => format!("makes {program} nvcc's default host compiler"),

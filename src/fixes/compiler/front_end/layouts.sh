@@ -65,7 +65,7 @@ write_questions() {
     ln -sf "$(realpath "$2")" "$work/source" && echo >"$work/$1.legend" &&
         (cd "$work" && awk -v source=source -v listed=listed -v "legend=$1.legend" -v "probes=$1.probes" -v "wanted=$3" -f "$scripts/questions.awk" >"$1.ii")
     status=$?
-    [ "$status" = 0 ] || [ "$status" = 3 ] || stop 'cannot write the questions about layouts' 'see that TMPDIR has free space'
+    [ "$status" = 0 ] || [ "$status" = 3 ] || stop 'cannot write the file that compares the layouts of classes' 'see that TMPDIR has free space'
 }
 
 # agree QUESTIONS/ANSWERS WORDS QUESTIONS/ANSWERS WORDS
@@ -74,7 +74,7 @@ agree() {
     status=$?
     [ "$status" -gt 1 ] || return "$status"
     tail -q -n 3 "$work/${1#*/}" "$work/${3#*/}" >&2
-    stop 'a compiler did not answer the questions about layouts' 'please report this, with the lines above'
+    stop 'a compiler did not tell how it lays out the classes' 'please report this, with the lines above'
 }
 
 # CUDA's own syntax is taken out. A launch becomes a plain call, which instantiates the kernel too.

@@ -21,7 +21,7 @@ find_other_compilers() {
 stop_sharing() {
     toolkit=$(realpath "${_HERE_:-.}/nvcc" -s | sed "s/'/'\\\\''/g")
     stop "$1" \
-        "to have gcc $2 compile every file, a pairing that NVIDIA does not support, run: cuda-hdrfix fix --allow-unsupported-compiler --cuda '$toolkit'" \
+        "to have gcc $2 compile every file, although NVIDIA does not support it, run: cuda-hdrfix fix --allow-unsupported-compiler --cuda '$toolkit'" \
         "or give the whole build gcc $major, in a clean folder: cuda-hdrfix exec -- make"
 }
 
