@@ -32,8 +32,14 @@ fn clang(bench: &Bench, major: u32, gcc: u32, glibc: &str) -> PathBuf {
     let releases = cache(&format!("gcc/{gcc}/lib/gcc/x86_64-conda-linux-gnu"));
     let release = releases.read_dir().unwrap().next().unwrap().unwrap().path();
     let (program, release) = (program.display(), release.display());
+    // conda-forge's clangxx lacks the programs of the later way to link.
+    let linking = if major >= 20 {
+        "--no-offload-new-driver"
+    } else {
+        ""
+    };
     let command = format!(
-        "{program} --no-default-config --target=x86_64-linux-gnu --ld-path=/usr/bin/ld -Wno-unused-command-line-argument \
+        "{program} {linking} --no-default-config --target=x86_64-linux-gnu --ld-path=/usr/bin/ld -Wno-unused-command-line-argument \
          --gcc-install-dir={release} -static-libstdc++ -static-libgcc -L{release}/../../.. \
          -stdlib++-isystem{release}/include/c++ -stdlib++-isystem{release}/include/c++/x86_64-conda-linux-gnu"
     );
@@ -189,10 +195,7 @@ fn the_advice_for_each_of_clangs_errors_cures_it() {
 #[ignore]
 fn clang_16_gets_its_keyword_back_and_is_told_of_float128() {
     let bench = whole_toolkit("12.4");
-    let setting = format!(
-        "{}' -std=c++17'",
-        naming(&bench, &clang(&bench, 16, 13, "2.36"))
-    );
+    let setting = naming(&bench, &clang(&bench, 16, 13, "2.36")) + "; CUDACXX+=' -std=c++17'";
     let build = format!("{setting}; {BUILD} -c main.cu");
     bench.shell(&build).exits(1).says("'noinline'");
     let fix = format!(
@@ -270,12 +273,12 @@ fn clang_gets_its_fixes_in_a_twin_and_where_nvcc_refuses_the_gcc() {
 fn each_ready_made_patch_for_clang_is_what_apply_does_in_any_layout() {
     let cases = [
         ("12.9", "12.8.61", 19),
-        ("13.2", "13.2.51", 22),
         ("12.4", "12.4.99", 23),
         ("13.0", "13.0.48", 22),
+        ("13.2", "13.2.51", 22),
         ("13.5", "13.5.37", 22),
     ];
-    for (release, name, major) in cases.into_iter().take(2).chain(sampled(cases, 5).skip(2)) {
+    for (release, name, major) in sampled(cases, 3) {
         let (bench, patch) = (
             whole_toolkit(release),
             project(&format!("patches/clang/cuda-{name}.patch")),
@@ -298,7 +301,7 @@ fn each_ready_made_patch_for_clang_is_what_apply_does_in_any_layout() {
         .exits(0);
         assert_eq!(snapshot(&bench.cuda), patched);
         run(&format!(
-            "{BUILD} -c main.cu; cuda-hdrfix check; cuda-hdrfix revert"
+            "{BUILD} -c main.cu; cuda-hdrfix check | grep ^patched; cuda-hdrfix revert"
         ))
         .exits(0);
         assert_eq!(snapshot(&bench.cuda), original);

@@ -1,6 +1,6 @@
 //! Builds the test program with clang as the CUDA compiler.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -55,31 +55,25 @@ impl ClangProbe<'_> {
             |home: &&Path| home.join("include/crt").exists() && home.join("nvvm").exists();
         let home = [toolkit.prefix(), target].into_iter().find(is_whole);
         let home = home.filter(|_| clang::cuda_path(&options).is_none());
-        command.args(home.map(|home| option("--cuda-path=", home)));
+        command.args(
+            home.map(|home| [OsStr::new("--cuda-path"), home.as_ref()].join(OsStr::new("="))),
+        );
         let path = variable("PATH").unwrap_or_default();
         let folders = [toolkit.prefix().join("bin")]
             .into_iter()
             .chain(std::env::split_paths(&path));
         command.envs(std::env::join_paths(folders).map(|path| ("PATH", path)));
-        command.args(self.sysroot.map(|it| option("--sysroot=", it)));
-        let object = folder.join("probe.o");
         command
-            .arg("-c")
             .arg(folder.join("probe.cu"))
             .arg("-o")
-            .arg(&object);
+            .arg(folder.join("probe"));
+        // In one step, as in CMake's test. From release 20 on, clang needs further programs for that.
+        match self.sysroot {
+            Some(sysroot) => command.args(["-c", "--sysroot"]).arg(sysroot),
+            None => command.arg("-L").arg(target.join("lib")).args(LIBRARIES),
+        };
         command.env("TMPDIR", folder);
-        let mut output = process::run(command, self.limit)?;
-        // As in a build, this is a step of its own. In one step, clang 22 needs further programs.
-        if output.succeeded && self.sysroot.is_none() {
-            let mut link = Command::new(&self.clang.program);
-            link.args(&options)
-                .arg(&object)
-                .arg("-o")
-                .arg(folder.join("probe"));
-            link.arg("-L").arg(target.join("lib")).args(LIBRARIES);
-            output = process::run(link, self.limit)?;
-        }
+        let output = process::run(command, self.limit)?;
         let [copy, own] = [&include, &toolkit.include_dir].map(|it: &PathBuf| it.to_string_lossy());
         Ok(Proof {
             nvcc: self.clang.program.clone(),
@@ -88,8 +82,4 @@ impl ClangProbe<'_> {
             output: String::from_utf8_lossy(&output.bytes).replace(&*copy, &own),
         })
     }
-}
-
-fn option(name: &str, path: &Path) -> OsString {
-    [name.as_ref(), path.as_os_str()].join(OsStr::new(""))
 }
