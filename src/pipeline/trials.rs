@@ -7,8 +7,7 @@ use super::{Goal, Job, Pipeline};
 use crate::fixes::route;
 use crate::host::{Probe, Request, environment, libstdcxx};
 use crate::model::{
-    Compiler, CompilerFacts, Error, Family, HostCompiler, Input, Proof, Result, Route, Toolkit,
-    Unreached,
+    Compiler, CompilerFacts, Error, HostCompiler, Input, Proof, Result, Route, Toolkit, Unreached,
 };
 
 pub struct Trial<'a> {
@@ -156,11 +155,9 @@ fn refused_by_pytorch(facts: &CompilerFacts) -> Option<Unreached> {
     let compiler = facts
         .for_cxx_files()
         .find(|named| !named.chosen.is_default() || named.chosen.program.ends_with("c++"))?;
-    let is_checked = compiler.family == Family::Gcc
-        && crate::host::variable(environment::PYTORCH_WAIVER).is_none();
-    let limit = facts
-        .pytorch_limit
-        .filter(|limit| is_checked && compiler.major > *limit)?;
+    let is_checked = crate::host::variable(environment::PYTORCH_WAIVER).is_none();
+    let is_refused = is_checked && route::is_past_pytorchs_limit(compiler, facts);
+    let limit = facts.pytorch_limit.filter(|_| is_refused)?;
     Some(Unreached::PyTorch(compiler.clone(), limit))
 }
 

@@ -320,7 +320,7 @@ fn whole_builds(facts: &CompilerFacts, kept: &Route) -> Vec<Route> {
     Vec::from_iter(best.or(supported.next().filter(|_| !works)).map(route))
 }
 
-fn is_past_pytorchs_limit(compiler: &Compiler, facts: &CompilerFacts) -> bool {
+pub fn is_past_pytorchs_limit(compiler: &Compiler, facts: &CompilerFacts) -> bool {
     compiler.family == Family::Gcc
         && facts
             .pytorch_limit
