@@ -2,7 +2,7 @@
 
 use super::action::{Action, Flag, Step, Verb};
 use super::subject::{Subject, consent, flag};
-use crate::fixes::{self, Fix};
+use crate::fixes;
 use crate::model::{Done, Effect, ErrorKind, Outcome, State};
 use crate::pipeline::{Destination, Goal};
 
@@ -18,7 +18,13 @@ impl Subject<'_> {
             }
             (_, Effect::Generated(..)) => Vec::new(),
             (_, Effect::Twin(folder, _)) => {
-                let select = Step::new("to build with it", [self.adviser.select(folder)]);
+                let purpose = match self.surveys[0].named_clang() {
+                    Some(_) => {
+                        "to build with it (outside CMake, also give clang that folder as --cuda-path)"
+                    }
+                    None => "to build with it",
+                };
+                let select = Step::new(purpose, [self.adviser.select(folder)]);
                 [vec![select], self.to_reach(outcome.unreached())].concat()
             }
             _ if outcome.state() == State::Shadowed => {
@@ -127,11 +133,12 @@ impl Subject<'_> {
     }
 
     fn typed_again(&self) -> (Verb, Vec<Flag>) {
-        let flags = |with: &[&Fix]| Vec::from_iter(with.iter().map(|fix| flag("--with", fix.id)));
+        let with = self.adviser.job.goal.with().iter();
+        let with = Vec::from_iter(with.map(|fix| flag("--with", fix.id)));
         match self.adviser.job.goal {
             Goal::Check => (Verb::Check, Vec::new()),
-            Goal::Mend { with, .. } => (Verb::Apply, flags(with)),
-            Goal::Build { with, .. } => (Verb::Fix, [self.consent(), flags(with)].concat()),
+            Goal::Mend { .. } => (Verb::Apply, with),
+            Goal::Build { .. } => (Verb::Fix, [self.consent(), with].concat()),
             Goal::Revert { force } => (
                 Verb::Revert,
                 Vec::from_iter(force.then_some(("--force", None))),

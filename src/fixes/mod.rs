@@ -104,6 +104,11 @@ impl Fix {
         matches!(self.occasion, Occasion::Route)
     }
 
+    /// Only clang as the CUDA compiler reads it, and nvcc does not.
+    pub fn is_for_clang(&self) -> bool {
+        matches!(self.occasion, Occasion::Clang(_))
+    }
+
     fn clangs_in_need<'a>(&self, survey: &'a Survey) -> impl Iterator<Item = &'a Clang> {
         let has_fault = move |clang: &&Clang| matches!(self.occasion, Occasion::Clang(holds) if holds(survey, clang));
         let is_usable =
@@ -150,7 +155,7 @@ pub fn needs(survey: &Survey, covered: &[String]) -> Vec<Need> {
         let is_outdated =
             survey.present.contains(fix.id) && outdated.iter().any(|made| made.fix == fix.id);
         let detected = (fix.detect)(survey);
-        let is_for_clang = detected.is_some() && matches!(fix.occasion, Occasion::Clang(_));
+        let is_for_clang = detected.is_some() && fix.is_for_clang();
         Some(Need {
             fix: fix.id,
             finding: fix.finding,

@@ -70,14 +70,8 @@ impl Pipeline<'_> {
 
     fn plan_route(&self, survey: &Survey, route: &Route, job: Job) -> Result<(Survey, Plan)> {
         let survey = self.on_route(survey.clone(), route, job)?;
-        let (with, even_if_masked) = match job.goal {
-            Goal::Build {
-                with,
-                even_if_masked,
-                ..
-            } => (with, even_if_masked),
-            _ => (&[][..], false),
-        };
+        let even_if_masked =
+            matches!(job.goal, Goal::Build { even_if_masked, .. } if even_if_masked);
         let needs = survey
             .needs
             .iter()
@@ -93,7 +87,7 @@ impl Pipeline<'_> {
             needs
                 .filter_map(|need| fixes::named(need.fix))
                 .chain(useful)
-                .chain(with.iter().copied()),
+                .chain(job.goal.with().iter().copied()),
         );
         let plan = self.plan_with(&survey, route, &asked)?;
         self.expect_programs(&survey, &plan.added)?;
@@ -131,13 +125,14 @@ impl Pipeline<'_> {
                 destination == Destination::Toolkit && store::is_writable(&survey.toolkit.crt)
             }
         };
-        let has_clang = survey.named_clang().is_some();
+        let with = job.goal.with();
+        let has_clang = survey.named_clang().is_some() || with.iter().any(|fix| fix.is_for_clang());
         if !(may_write && (has_clang || survey.needs.iter().any(|need| need.is_outdated))) {
             let error = failure(&survey, proof.as_ref(), job, "nothing was written");
             return Err(Box::new(Outcome::Refused(survey, proof, error)));
         }
         let for_clang = fixes::for_clang(&survey).filter(|_| has_clang);
-        let basic = Vec::from_iter(fixes::basic().chain(for_clang));
+        let basic = Vec::from_iter(fixes::basic().chain(for_clang).chain(with.iter().copied()));
         let plan = self
             .plan_with(&survey, &route::present(&survey.compilers), &basic)
             .map_err(refused(&survey))?;

@@ -92,6 +92,16 @@ impl Approved {
     }
 }
 
+impl<'a> Goal<'a> {
+    /// The fixes that the user has asked for by their ids.
+    pub fn with(self) -> &'a [&'static Fix] {
+        match self {
+            Self::Mend { with, .. } | Self::Build { with, .. } => with,
+            _ => &[],
+        }
+    }
+}
+
 impl Job<'_> {
     pub fn terms(&self) -> Terms {
         Terms {

@@ -96,6 +96,8 @@ impl Pipeline<'_> {
         let has_installed = match job.destination {
             // clang does not read nvcc's flags, and a patch file is for other machines.
             Destination::Overlay | Destination::PatchFile(_) => return Vec::new(),
+            // The twin of Debian's toolkit works through those flags too.
+            Destination::Twin(_) if !survey.layout.is_relocatable => return Vec::new(),
             // A clang that nobody may use is no reason for `fix` to ask for root.
             Destination::Toolkit if is_building => store::is_writable(&toolkit.crt),
             _ => is_building || !survey.undefined_specifiers.is_empty(),
