@@ -2,7 +2,7 @@
 //!
 //! The bridge has its own way with all such builtins.
 
-use super::{Edit, Fix, HOST_CONFIG, Occasion, Remedy, text};
+use super::{Edit, Fix, HOST_CONFIG, Occasion, PLAIN, Remedy, text};
 use crate::model::{Release, Route, Survey};
 
 pub const FIX: Fix = Fix {
@@ -10,12 +10,8 @@ pub const FIX: Fix = Fix {
     files: &[HOST_CONFIG],
     adds: &["intrinsics"],
     occasion: Occasion::Useful(|survey| survey.has_tile_builtins),
-    needs_consent: false,
-    is_portable: true,
-    // Only some programs include that header.
-    detect: |_| None,
     remedy,
-    finding: None,
+    ..PLAIN
 };
 
 /// `intrinsics.h` tests for the same.

@@ -1,7 +1,7 @@
 //! `libc-types`: glibc uses the types that the host compiler has built in, but it is nvcc's own
 //! front end that reads the header, and an old one lacks them. The C library is never edited.
 
-use super::{Edit, Fix, HOST_CONFIG, Occasion, Remedy, text};
+use super::{Edit, Fix, HOST_CONFIG, Occasion, PLAIN, Remedy, text};
 use crate::model::{Release, Route, Survey, Toolkit};
 
 pub const FIX: Fix = Fix {
@@ -9,8 +9,6 @@ pub const FIX: Fix = Fix {
     files: &[HOST_CONFIG],
     adds: &["libc-types"],
     occasion: Occasion::Needed,
-    needs_consent: false,
-    is_portable: true,
     // The float types come only with a gcc that is past the limit, so `newer-gcc` asks for those.
     detect: |survey| {
         let is_needed = survey.has_vector_types
@@ -22,6 +20,7 @@ pub const FIX: Fix = Fix {
     },
     remedy,
     finding: Some("unsupported-libc-types"),
+    ..PLAIN
 };
 
 /// The first releases that were seen to know each kind. `libc_types.h` tests for the same.

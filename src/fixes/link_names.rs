@@ -1,22 +1,19 @@
 //! `link-names`: a wheel cannot hold links, so pip's toolkits lack `lib64`, where nvcc looks for
 //! its libraries, `libcudart.so`, which `-lcudart` looks for, and `nvvm/lib64`, which `-dlto` needs.
 
-use super::{Edit, Fix, Occasion, Remedy};
+use super::{Edit, Fix, Occasion, PLAIN, Remedy};
 use crate::model::{Route, Setting, Survey};
 
 pub const FIX: Fix = Fix {
     id: "link-names",
-    files: &[],
-    adds: &[],
     occasion: Occasion::Useful(|_| true),
-    needs_consent: false,
-    is_portable: true,
     detect: |survey| {
         let reason = "it looks for its libraries in lib64, and this toolkit has only lib";
         (survey.layout.cannot_link && !survey.present.contains(FIX.id)).then(|| reason.to_owned())
     },
     remedy,
     finding: Some("missing-cuda-runtime"),
+    ..PLAIN
 };
 
 fn remedy(survey: &Survey, _: &Route) -> Option<Remedy> {

@@ -30,13 +30,10 @@ pub fn mended(survey: &Survey, route: &Route, asked: &[&'static Fix]) -> Result<
         let is_wanted =
             fix.is_of_route() || wanted.contains(&fix.id) || survey.present.contains(fix.id);
         let remedy = is_wanted.then(|| (fix.remedy)(survey, route)).flatten();
-        let (change, edits) = remedy.map_or(
-            (
-                "is no longer needed, and is taken out".to_owned(),
-                Vec::new(),
-            ),
-            |remedy| (remedy.change, remedy.edits),
-        );
+        let (change, edits) = match remedy {
+            Some(remedy) => (remedy.change, remedy.edits),
+            None => ("is no longer needed, so it goes".into(), Vec::new()),
+        };
         let mut put = |place, lines: String| {
             blocks
                 .entry(place)

@@ -47,13 +47,26 @@ pub struct Fix {
     pub needs_consent: bool,
     /// It names nothing of this machine, so it can go into a patch file.
     pub is_portable: bool,
-    /// The reason why nvcc fails without it, if it does.
+    /// The reason why every compile fails without it, if that is so. A fault of only some programs has none.
     detect: fn(&Survey) -> Option<String>,
     /// `None` where it has nothing to offer.
     remedy: fn(&Survey, &Route) -> Option<Remedy>,
     /// The id of the finding that its absence gives.
     pub finding: Option<&'static str>,
 }
+
+/// What most fixes have in common.
+const PLAIN: Fix = Fix {
+    id: "",
+    files: &[],
+    adds: &[],
+    occasion: Occasion::Needed,
+    needs_consent: false,
+    is_portable: true,
+    detect: |_| None,
+    remedy: |_, _| None,
+    finding: None,
+};
 
 /// When a fix is made without being asked for by its id.
 #[derive(Clone, Copy)]

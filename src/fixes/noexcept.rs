@@ -1,15 +1,12 @@
 //! `noexcept`: glibc declares some math functions noexcept, and CUDA does not. Every declaration of
 //! such a function gets the specifier, which then compiles on any glibc.
 
-use super::{Edit, Fix, Occasion, Remedy};
+use super::{Edit, Fix, Occasion, PLAIN, Remedy};
 
 pub const FIX: Fix = Fix {
     id: "noexcept",
     files: &["crt/math_functions.h", "crt/math_functions.hpp"],
-    adds: &[],
     occasion: Occasion::Basic,
-    needs_consent: false,
-    is_portable: true,
     detect: |survey| {
         let functions = survey.functions().join(", ");
         (!functions.is_empty()).then(|| format!("CUDA declares {functions} without noexcept"))
@@ -23,4 +20,5 @@ pub const FIX: Fix = Fix {
         })
     },
     finding: Some("noexcept-mismatch"),
+    ..PLAIN
 };

@@ -9,8 +9,8 @@ use crate::fixes::{self, Record, route};
 use crate::host::origin::{Origin, inner_overlay};
 use crate::host::{Request, Root, clang, environment, facts, layout, libc};
 use crate::model::{
-    Clang, Comparison, Compiler, CompilerFacts, Damage, Header, LibcUsed, Result, Route, Site,
-    State, Survey, Toolkit,
+    Clang, Comparison, CompilerFacts, Damage, Header, LibcUsed, Result, Route, Site, State, Survey,
+    Toolkit,
 };
 use crate::store;
 
@@ -108,40 +108,23 @@ impl Pipeline<'_> {
     }
 
     /// Compared with the C library that nvcc uses on that route.
-    pub(super) fn on_route(&self, survey: Survey, route: &Route, job: Job) -> Result<Survey> {
-        let is_another = |compiler: &&Compiler| {
-            survey
-                .compilers
-                .default
-                .as_ref()
-                .is_none_or(|default| default.chosen != compiler.chosen)
-        };
-        let default = route
-            .compiler
-            .as_ref()
-            .filter(is_another)
-            .map(|compiler| &compiler.chosen);
+    pub(super) fn on_route(&self, mut survey: Survey, route: &Route, job: Job) -> Result<Survey> {
+        let usual = survey.compilers.default.as_ref().map(|it| &it.chosen);
+        let default = route.compiler.as_ref().map(|it| &it.chosen);
+        let default = default.filter(|chosen| Some(*chosen) != usual);
         let request = Request {
             default,
             ..job.request
         };
-        let state = Record::of(&survey.files, &survey.added)?.state;
-        let (root, fresh) = (
-            &self.root,
-            Survey {
-                state,
-                warnings: Vec::new(),
-                ..survey.clone()
-            },
-        );
+        survey.state = Record::of(&survey.files, &survey.added)?.state;
+        survey.warnings.clear();
+        let root = &self.root;
         let (undefined, compared) = analysis::side_by_side(
             || as_clang_reads(root, &survey),
-            || self.with_clashes(fresh, Job { request, ..job }),
+            || self.with_clashes(survey.clone(), Job { request, ..job }),
         )?;
-        let mut survey = Survey {
-            undefined_specifiers: undefined,
-            ..compared?
-        };
+        survey = compared?;
+        survey.undefined_specifiers = undefined;
         survey.clangs = self.clangs(&survey, job);
         survey.has_vector_types = survey
             .libcs

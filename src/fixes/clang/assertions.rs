@@ -2,7 +2,7 @@
 //! and clang has no working way to report a failed check on the GPU.
 
 use super::{DEFINITIONS, for_clang_alone};
-use crate::fixes::{Edit, Fix, Occasion, Remedy};
+use crate::fixes::{Edit, Fix, Occasion, PLAIN, Remedy};
 
 pub const FIX: Fix = Fix {
     id: "clang-assertions",
@@ -12,10 +12,6 @@ pub const FIX: Fix = Fix {
     occasion: Occasion::Clang(|_, clang| {
         clang.libstdcxx >= Some(if clang.major < 20 { 14 } else { 15 })
     }),
-    needs_consent: false,
-    is_portable: true,
-    // Only some kernels use those functions.
-    detect: |_| None,
     remedy: |_, _| {
         Some(Remedy {
             change: "lets clang compile libstdc++'s checks in a kernel, where a failed one traps"
@@ -23,5 +19,5 @@ pub const FIX: Fix = Fix {
             edits: vec![Edit::Marker, for_clang_alone(include_str!("assertions.h"))],
         })
     },
-    finding: None,
+    ..PLAIN
 };

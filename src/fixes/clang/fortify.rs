@@ -1,7 +1,7 @@
 //! `clang-fortify`: with `_FORTIFY_SOURCE`, glibc 2.40 and later give clang overloads that check the size
 //! of each buffer. When clang is nvcc's host compiler, nvcc has to read those, and cannot.
 
-use crate::fixes::{Edit, Fix, HOST_CONFIG, Occasion, Remedy, text};
+use crate::fixes::{Edit, Fix, HOST_CONFIG, Occasion, PLAIN, Remedy, text};
 use crate::model::{Family, Release, Survey};
 
 pub const FIX: Fix = Fix {
@@ -9,10 +9,6 @@ pub const FIX: Fix = Fix {
     files: &[HOST_CONFIG],
     adds: &["clang-fortify"],
     occasion: Occasion::Useful(|survey| has_overloads(survey) && has_supported_clang(survey)),
-    needs_consent: false,
-    is_portable: true,
-    // Only an optimised build with that macro meets them.
-    detect: |_| None,
     remedy: |_, _| {
         let lines = text::under_nvcc(&text::header(LINES));
         Some(Remedy {
@@ -20,7 +16,7 @@ pub const FIX: Fix = Fix {
             edits: vec![Edit::Marker, Edit::Section(HOST_CONFIG, lines)],
         })
     },
-    finding: None,
+    ..PLAIN
 };
 
 /// The bridge has them too, for a clang that is past the limit.

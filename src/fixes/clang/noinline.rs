@@ -2,7 +2,7 @@
 //! writes `__attribute__((__noinline__))`. From release 15 on, clang has it as a keyword and needs none.
 
 use super::{DEFINITIONS, for_clang_alone};
-use crate::fixes::{Edit, Fix, Occasion, Remedy};
+use crate::fixes::{Edit, Fix, Occasion, PLAIN, Remedy};
 
 pub const FIX: Fix = Fix {
     id: "clang-noinline",
@@ -13,9 +13,6 @@ pub const FIX: Fix = Fix {
     occasion: Occasion::Clang(|_, clang| {
         (15..17).contains(&clang.major) && clang.libstdcxx >= Some(12)
     }),
-    needs_consent: false,
-    is_portable: true,
-    detect: |_| None,
     remedy: |_, _| {
         let lines = "#if __clang_major__ >= 15\n#undef __noinline__\n#endif\n";
         Some(Remedy {
@@ -23,5 +20,5 @@ pub const FIX: Fix = Fix {
             edits: vec![Edit::Marker, for_clang_alone(lines)],
         })
     },
-    finding: None,
+    ..PLAIN
 };

@@ -3,7 +3,7 @@
 //! clang makes device functions of these, and those do not clash with the C library's.
 
 use super::{DEFINITIONS, for_clang_alone};
-use crate::fixes::{Edit, Fix, Occasion, Remedy};
+use crate::fixes::{Edit, Fix, Occasion, PLAIN, Remedy};
 use crate::model::{Clang, Route, Survey};
 use crate::text::listed;
 
@@ -12,8 +12,6 @@ pub const FIX: Fix = Fix {
     files: &[DEFINITIONS],
     adds: &["clang-specifier"],
     occasion: Occasion::Clang(|survey, clang| lacking(survey, clang).next().is_some()),
-    needs_consent: false,
-    is_portable: true,
     detect: |survey| {
         let clang = FIX.clangs_in_need(survey).next()?;
         let (major, names) = (clang.major, listed(lacking(survey, clang)));
@@ -24,6 +22,7 @@ pub const FIX: Fix = Fix {
     },
     remedy,
     finding: Some("undefined-specifier"),
+    ..PLAIN
 };
 
 /// clang 23 defines the one that it knows of.

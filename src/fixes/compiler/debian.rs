@@ -3,20 +3,17 @@
 //!
 //! The script's last choice is made to be the system's compiler. Any supported one still comes first.
 
-use crate::fixes::{Edit, Fix, Occasion, Remedy, text};
+use crate::fixes::{Edit, Fix, Occasion, PLAIN, Remedy, text};
 use crate::host::layout::LAST_RESORTS;
 use crate::model::{Compiler, Family, Route, Survey};
 
 pub const FIX: Fix = Fix {
     id: "debian-wrapper",
-    files: &[],
     adds: &LAST_RESORTS,
     occasion: Occasion::Needed,
-    needs_consent: false,
-    is_portable: true,
     detect,
     remedy,
-    finding: None,
+    ..PLAIN
 };
 
 fn detect(survey: &Survey) -> Option<String> {

@@ -11,7 +11,7 @@ pub mod rewrites;
 
 use super::route::COMPARED_CLANGS;
 use crate::fixes::text::{self, under_nvcc};
-use crate::fixes::{Edit, Fix, HOST_CONFIG, Occasion, PROFILE, Remedy, clang, libc_types};
+use crate::fixes::{Edit, Fix, HOST_CONFIG, Occasion, PLAIN, PROFILE, Remedy, clang, libc_types};
 use crate::model::{Release, Route, Setting, Survey};
 
 pub const FIX: Fix = Fix {
@@ -20,7 +20,6 @@ pub const FIX: Fix = Fix {
     adds: &[SPECS, "gcc-wrapper", "specs"],
     occasion: Occasion::Route,
     needs_consent: true,
-    is_portable: true,
     detect: |survey| {
         super::need(survey)
             .filter(|(_, is_bridge)| *is_bridge)
@@ -28,6 +27,7 @@ pub const FIX: Fix = Fix {
     },
     remedy,
     finding: Some("unsupported-host-compiler"),
+    ..PLAIN
 };
 
 /// A supported gcc that a fix chooses needs this rule too.

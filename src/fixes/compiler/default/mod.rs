@@ -15,7 +15,7 @@ use std::path::Path;
 use super::bridge::ASSERTIONS;
 use super::route::replaced_by;
 use super::{NVCC, OUTER_PATH};
-use crate::fixes::{Edit, Fix, HOST_CONFIG, Occasion, PROFILE, Remedy, text};
+use crate::fixes::{Edit, Fix, HOST_CONFIG, Occasion, PLAIN, PROFILE, Remedy, text};
 use crate::host::layout::OWN_FOLDER;
 use crate::model::{Choice, Entry, HostCompiler, Route, Survey, Tree};
 pub use stored::choice_in;
@@ -25,7 +25,6 @@ pub const FIX: Fix = Fix {
     files: &[HOST_CONFIG, PROFILE],
     adds: &[C_DRIVER, CXX_DRIVER],
     occasion: Occasion::Route,
-    needs_consent: false,
     is_portable: false,
     detect: |survey| {
         super::need(survey)
@@ -34,6 +33,7 @@ pub const FIX: Fix = Fix {
     },
     remedy,
     finding: Some("unsupported-host-compiler"),
+    ..PLAIN
 };
 
 const C_DRIVER: &str = "gcc";
