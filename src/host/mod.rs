@@ -11,7 +11,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 pub use compiler::{Request, clang, facts, installed, libc, libstdcxx, nvcc_flags};
-pub use process::{clang::ClangProbe, probe::Probe, watch::Watched};
+pub use process::{clang::build_with_clang, probe::Probe, watch::Watched};
 pub use system::{config, environment, machine, programs, pytorch, root::Root};
 use system::{python, root};
 pub use toolkit::discover::search;

@@ -6,7 +6,7 @@ use super::trials::{Results, Trial, foreseen};
 use super::{Approved, Destination, Job, Pipeline, Stop, refused};
 use crate::edit::SPECIFIER;
 use crate::fixes::route;
-use crate::host::{ClangProbe, Request, pytorch, trust};
+use crate::host::{Request, build_with_clang, pytorch, trust};
 use crate::interrupt::Scratch;
 use crate::model::{
     Effect, Entry, Error, Header, Input, Outcome, Part, Plan, Proof, Result, Setup, Survey,
@@ -128,14 +128,12 @@ impl Pipeline<'_> {
             new.name.starts_with("crt/") && new.bytes != old.bytes
         };
         let edited = planned.iter().zip(&survey.files).filter(is_edited);
-        let probe = ClangProbe {
-            clang,
-            toolkit: &survey.toolkit,
-            edited: &Vec::from_iter(edited.map(|(new, _)| new)),
-            sysroot: job.request.sysroot,
-            limit,
-        };
-        probe.run().map(Some)
+        let edited = Vec::from_iter(edited.map(|(new, _)| new));
+        let proof = build_with_clang(clang, &survey.toolkit, &edited, job.request.sysroot, limit);
+        proof.map(Some).map_err(|error| {
+            let help = "see that TMPDIR is writable, or allow more time with `--verify-timeout`";
+            Error::in_file(&clang.program, format!("could not run: {error}"), help)
+        })
     }
 }
 
