@@ -91,12 +91,21 @@ pub(super) fn examine(
         ..check
     };
     let results = context.pipeline.prove_setup(&setup, survey, trial);
-    let failure = results.as_ref().err().cloned();
+    // clang may be told to use another toolkit than nvcc's.
+    let mut surveys = checked.iter().filter_map(|it| it.outcome.survey());
+    let with_clang = |survey| context.pipeline.prove_with_clang(survey, &[], trial);
+    let by_clang = surveys.find_map(|survey| with_clang(survey).transpose());
+    let by_clang = by_clang.transpose();
+    let failure = results.as_ref().err().or(by_clang.as_ref().err()).cloned();
     if let Ok(Some(results)) = results {
         if results.proof.passed {
             setup.unreached = results.unreached;
         }
         setup.proof = Some(results.proof);
+    }
+    match by_clang.ok().flatten() {
+        Some(proof) if !proof.passed => setup.proof = Some(proof),
+        proof => setup.has_clang_built = proof.is_some(),
     }
     let outcomes = Vec::from_iter(checked.iter().map(|verdict| &verdict.outcome));
     Examination {

@@ -202,7 +202,7 @@ impl Compiler {
 }
 
 /// A clang that a build may use in the place of nvcc.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Clang {
     pub program: PathBuf,
     pub major: u32,

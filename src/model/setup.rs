@@ -28,6 +28,7 @@ pub struct Setup {
     pub machine: Machine,
     /// What the nvcc in use made of a test program.
     pub proof: Option<Proof>,
+    pub has_clang_built: bool,
     pub unreached: Vec<Unreached>,
     /// `mpif90`, and the compiler behind it.
     pub mpi_fortran: Option<(PathBuf, Option<String>)>,

@@ -91,16 +91,11 @@ impl Pipeline<'_> {
                 Input::Extension(dialect),
             )
         }));
-        let by_clang = survey.map(|survey| self.prove_with_clang(survey, &[], job));
-        let by_clang = by_clang.transpose()?.flatten();
         let survey = survey.filter(|_| job.request.ccbin.is_none());
         trials.extend(survey.iter().flat_map(|survey| {
             Trial::of_builders(&survey.compilers, survey.compiler.as_ref(), job.request)
         }));
         let mut results = self.try_all(toolkit, &nvcc, None, trials, job)?;
-        if let Some(failed) = by_clang.filter(|proof| !proof.passed) {
-            results.proof = failed;
-        }
         if let Some(facts) = survey.map(|survey| &survey.compilers) {
             results
                 .unreached
@@ -110,7 +105,7 @@ impl Pipeline<'_> {
     }
 
     /// With the toolkit's files as in `planned`. `None` unless `CUDACXX` names a clang.
-    pub(super) fn prove_with_clang(
+    pub fn prove_with_clang(
         &self,
         survey: &Survey,
         planned: &[Header],
@@ -120,10 +115,7 @@ impl Pipeline<'_> {
             return Ok(None);
         };
         trust::objection(&self.root, &survey.toolkit).map_or(Ok(()), Err)?;
-        (self.note)(&format!(
-            "building a test program with clang {}, which CUDACXX names",
-            clang.major
-        ));
+        (self.note)("building a test program with the clang that CUDACXX names");
         let is_edited = |(new, old): &(&Header, &Header)| {
             new.name.starts_with("crt/") && new.bytes != old.bytes
         };

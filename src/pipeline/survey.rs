@@ -281,7 +281,6 @@ fn as_clang_reads(root: &Root, survey: &Survey) -> BTreeMap<String, Site> {
 }
 
 fn compared(files: &[Header]) -> impl Iterator<Item = &Header> {
-    files
-        .iter()
-        .filter(|file| fixes::COMPARED_FILES.contains(&file.name))
+    let is_compared = |file: &&Header| fixes::COMPARED_FILES.contains(&file.name);
+    files.iter().filter(is_compared)
 }

@@ -124,7 +124,7 @@ pub fn conclude<'a>(
             super::toolkit::unreached(page, &setup.unreached);
             let reach = if setup.unreached.is_empty() { "" } else { ", but not for the builds named above" };
             let also = setup.dialect.map_or("", |_| ", also in PyTorch's way");
-            let clang = if setup.variables.iter().any(|it| it.is_clang) { ", as does your clang" } else { "" };
+            let clang = if setup.has_clang_built { ", as does your clang" } else { "" };
             let text = format!("{} compiles and links a test program{also}{clang}{reach}", proof.nvcc.display());
             page.briefly(cures);
             page.labelled(GOOD, "ready", &text)

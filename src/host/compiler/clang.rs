@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::analysis::Files;
 use crate::host::{Root, trust, variable, version};
-use crate::model::{Clang, Family, HostCompiler, Toolkit};
+use crate::model::{Clang, HostCompiler, Toolkit};
 
 /// clang reads this header of its own before each CUDA file, and it includes the toolkit's.
 const PREAMBLE: &str = "__clang_cuda_runtime_wrapper.h";
@@ -35,77 +35,56 @@ pub fn cuda_path(options: &[String]) -> Option<&Path> {
 /// The one in `CUDACXX`, unless it is told to use another toolkit.
 pub fn named(root: &Root, toolkit: &Toolkit) -> Option<Clang> {
     let (program, options) = in_variable().filter(|_| root.is_live)?;
-    let is_other = |path: &Path| {
-        let named = Toolkit::under_prefix(root, path);
-        named.iter().all(|named| named.crt != toolkit.crt)
-    };
-    match cuda_path(&options) {
-        Some(path) if is_other(path) => None,
-        _ => asked(root, program, Some(options)),
-    }
+    let given = cuda_path(&options).map(|path| Toolkit::under_prefix(root, path));
+    let given = given.unwrap_or_default();
+    let is_its = given.is_empty() || given.iter().any(|it| it.crt == toolkit.crt);
+    is_its.then(|| asked(root, program, Some(options)))
 }
 
 /// `clang++` on PATH, and the system's own. Those are known by their files, unless `may_run`.
 pub fn installed(root: &Root, may_run: bool) -> Vec<Clang> {
+    let usr = root.join("usr");
     let of_preamble = |preamble: PathBuf| {
         let release = preamble.ancestors().nth(2)?.file_name()?.to_str()?;
         let major: u32 = release.split('.').next()?.parse().ok()?;
-        let names = [
-            format!("usr/bin/clang++-{major}"),
-            format!("usr/lib/llvm/{major}/bin/clang++"),
-            "usr/bin/clang++".to_owned(),
-        ];
-        let mut programs = names.into_iter().map(|name| root.join(name));
-        let program = programs.find(|program| root.exists(program))?;
-        match may_run && root.is_live {
+        let names = ["bin/clang++-N", "lib/llvm/N/bin/clang++", "bin/clang++"];
+        let programs = names.map(|name| usr.join(name.replace('N', &major.to_string())));
+        let program = programs.into_iter().find(|program| root.exists(program))?;
+        Some(match may_run && root.is_live {
             true => asked(root, program, None),
-            false => Some(Clang {
+            false => Clang {
                 program,
                 major,
-                named_with: None,
                 preamble: root.read(&preamble).ok()?,
-                libstdcxx: None,
-            }),
-        }
+                ..Clang::default()
+            },
+        })
     };
-    let preambles = root.matching(
-        &root.join("usr"),
-        &format!("lib*/clang/*/include/{PREAMBLE}"),
-    );
-    let is_further = |program: &PathBuf| {
-        root.is_live && *program != Path::new("/usr/bin/clang++") && trust::may_run(program)
-    };
-    let on_path = which::which("clang++").ok().filter(is_further);
-    let on_path = on_path.and_then(|program| asked(root, program, None));
-    Vec::from_iter(
-        on_path
-            .into_iter()
-            .chain(preambles.into_iter().filter_map(of_preamble)),
-    )
+    let is_further = |it: &PathBuf| root.is_live && *it != usr.join("bin/clang++");
+    let on_path = which::which("clang++").into_iter().filter(is_further);
+    let on_path = on_path.filter(|program| trust::may_run(program));
+    let mut all = Vec::from_iter(on_path.map(|program| asked(root, program, None)));
+    let preambles = root.matching(&usr, &format!("lib*/clang/*/include/{PREAMBLE}"));
+    all.extend(preambles.into_iter().filter_map(of_preamble));
+    all.retain(|clang| clang.major > 0);
+    all
 }
 
-fn asked(root: &Root, program: PathBuf, named_with: Option<Vec<String>>) -> Option<Clang> {
+/// One that does not answer has the release 0, and a test build shows what is wrong with it.
+fn asked(root: &Root, program: PathBuf, named_with: Option<Vec<String>>) -> Clang {
+    let mut compiler = HostCompiler::new(program, "CUDACXX");
     let options = named_with.iter().flatten().map(|word| ("", word.into()));
-    let compiler = HostCompiler {
-        search_options: options.collect(),
-        ..HostCompiler::new(program, "CUDACXX")
-    };
+    compiler.search_options.extend(options);
     let answers = compiler.ask();
-    let (Family::Clang, major) = answers.version? else {
-        return None;
-    };
-    let folders = answers.include_path.ok()?;
-    let read = |name| {
-        let mut paths = folders.iter().map(|folder| folder.join(name));
-        paths.find_map(|path| root.read(&path).ok())
-    };
-    let release =
-        |text: &[u8]| version::defined_number(&String::from_utf8_lossy(text), "_GLIBCXX_RELEASE");
-    Some(Clang {
-        major,
+    let folders = answers.include_path.unwrap_or_default();
+    let read = |name| folders.iter().find_map(|it| root.read(&it.join(name)).ok());
+    let settings = read("bits/c++config.h").unwrap_or_default();
+    let settings = String::from_utf8_lossy(&settings);
+    Clang {
+        program: compiler.program,
+        major: answers.version.map_or(0, |(_, major)| major),
         named_with,
         preamble: read(PREAMBLE).unwrap_or_default(),
-        libstdcxx: read("bits/c++config.h").and_then(|text| release(&text)),
-        program: compiler.program,
-    })
+        libstdcxx: version::defined_number(&settings, "_GLIBCXX_RELEASE"),
+    }
 }

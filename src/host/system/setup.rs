@@ -61,12 +61,11 @@ impl Setup {
             pytorch: pytorch::in_use(root),
             dialect: pytorch::dialect(root),
             has_python_headers: pytorch::python_headers(root).is_some(),
-            proof: None,
-            unreached: Vec::new(),
             machine,
             nvccs,
             variables,
             toolkits,
+            ..Self::default()
         }
     }
 }
