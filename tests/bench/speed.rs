@@ -199,7 +199,10 @@ fn main() {
         nvcc / check,
         large / check
     );
-    println!("a substitute adds {:.1}% to a small compile", added * 100.0);
+    println!(
+        "that older gcc adds {:.1}% to a small compile",
+        added * 100.0
+    );
     println!("the search adds {:.1} ms", searching - check);
     println!("fix costs {test_builds:.1} of its own test builds");
     bridge::print_shares(tool, work);
@@ -226,7 +229,11 @@ fn fix_with_the_bridge(tool: &str, work: &Path) -> f64 {
         ],
     );
     let mut cases = [
-        Case::new("`cuda-hdrfix fix`, bridging to gcc 16", fix, 0),
+        Case::new(
+            "`cuda-hdrfix fix --allow-unsupported-compiler`, with gcc 16",
+            fix,
+            0,
+        ),
         Case::new("one of its test builds", build, 0),
     ];
     for _ in 0..3 {
@@ -272,7 +279,7 @@ fn substitute(tool: &str, work: &Path) -> f64 {
     };
     let mut cases = [
         Case::new(
-            "an empty kernel, through a substitute",
+            "an empty kernel, with the older gcc that `fix` chose",
             compile(&twin, "-c -o /dev/null"),
             0,
         ),

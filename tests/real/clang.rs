@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::provoking::*;
 use crate::*;
 
-const BUILD: &str = "$CUDACXX --cuda-path=\"$CUDA_HOME\" --cuda-gpu-arch=sm_75 -Wno-unknown-cuda-version -std=c++17";
+const BUILD: &str = "$CUDACXX --cuda-path=\"$CUDA_HOME\" --cuda-gpu-arch=sm_90 -Wno-unknown-cuda-version -std=c++17";
 const LINK: &str = "$CUDACXX main.o -L\"$CUDA_HOME\"/lib64 -lcudart_static -o app";
 const ALL_FIXES: &str = "clang-specifier,clang-assertions,clang-noinline,clang-fortify";
 
