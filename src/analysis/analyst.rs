@@ -9,6 +9,8 @@ use std::sync::Barrier;
 use super::{Cuda, Files, Libc, analyse};
 use crate::model::{Comparison, Error, Header, LibcPlace, Result};
 
+pub type Work<'a> = &'a (dyn Fn() + Sync);
+
 #[derive(Default)]
 pub struct Analyst {
     libcs: RefCell<Vec<(LibcPlace, Rc<Libc>)>>,
@@ -16,19 +18,22 @@ pub struct Analyst {
 
 impl Analyst {
     /// Compares `headers`, which lie in `crt`, and tells the C library's version too.
+    /// `spare` runs on the thread that ends first, if there are two.
     pub fn compare(
         &self,
         files: &dyn Files,
         crt: &Path,
         headers: &[Header],
         place: &LibcPlace,
+        spare: Work,
     ) -> Result<(Option<String>, Comparison)> {
         let evaluate_cuda = || Cuda::evaluate(crt, headers, place, files);
         let mut libcs = self.libcs.borrow_mut();
         let (libc, cuda) = match libcs.iter().find(|(known, _)| known == place) {
             Some((_, libc)) => (Rc::clone(libc), evaluate_cuda()),
             None => {
-                let (cuda, libc) = side_by_side(evaluate_cuda, || Libc::evaluate(place, files))?;
+                let shorter = || (evaluate_cuda(), spare()).0;
+                let (cuda, libc) = side_by_side(shorter, || Libc::evaluate(place, files))?;
                 let libc = Rc::new(libc?);
                 libcs.push((place.clone(), Rc::clone(&libc)));
                 (libc, cuda)
@@ -39,7 +44,7 @@ impl Analyst {
 }
 
 /// Runs both, on two threads.
-pub fn side_by_side<A: Send, B>(
+fn side_by_side<A: Send, B>(
     first: impl FnOnce() -> A + Send,
     second: impl FnOnce() -> B,
 ) -> Result<(A, B)> {

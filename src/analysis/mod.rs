@@ -17,7 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::cpp::declarations::{Aliases, Ending, Mention, Reader, Unit};
 use crate::cpp::preprocess::Sources;
 use crate::model::{Comparison, Declaration, Error, REINSTALL, Result, Specifier};
-pub use analyst::{Analyst, side_by_side};
+pub use analyst::{Analyst, Work};
 pub use clang::undefined_specifiers;
 pub use cuda::Cuda;
 pub use libc::Libc;

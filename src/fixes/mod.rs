@@ -162,7 +162,8 @@ pub const COMPARED_FILES: &[&str] = noexcept::FIX.files;
 
 /// Besides the fixes that the toolkit has, those in `covered` need not be made.
 pub fn needs(survey: &Survey, covered: &[String]) -> Vec<Need> {
-    let refreshed = mended(survey, &route::present(&survey.compilers), &[]);
+    let refresh = || mended(survey, &route::present(&survey.compilers), &[]).ok();
+    let refreshed = (!survey.present.is_empty()).then(refresh).flatten();
     let outdated = refreshed.map(|plan| plan.made).unwrap_or_default();
     let need = |fix: &'static Fix| {
         let is_outdated =

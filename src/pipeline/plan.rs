@@ -92,7 +92,7 @@ impl Pipeline<'_> {
         if survey.comparison.mismatches.is_empty() || asked.iter().all(|fix| !fix.is_basic()) {
             return Ok(plan);
         }
-        let (_, left) = self.compare(survey, &plan.files)?;
+        let (_, left) = self.compare(survey, &plan.files, &|| ())?;
         let lacking = left
             .mismatches
             .iter()

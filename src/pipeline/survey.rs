@@ -1,9 +1,10 @@
 //! The first stage: what the toolkit holds, and what is wrong with it.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use super::{Destination, Goal, Job, Pipeline};
-use crate::analysis;
+use crate::analysis::{self, Work};
 use crate::edit::History;
 use crate::fixes::{self, Record, route};
 use crate::host::origin::{Origin, inner_overlay};
@@ -69,12 +70,7 @@ impl Pipeline<'_> {
 
     /// With the machine's compilers, and compared with the C library that nvcc uses now.
     pub(super) fn examined(&self, recorded: Survey, job: Job) -> Result<Survey> {
-        let compilers = facts::gather(
-            &self.root,
-            &recorded.toolkit,
-            job.request,
-            recorded.compilers.clone(),
-        );
+        let compilers = facts::gather(&self.root, &recorded, job.request);
         let present = route::present(&compilers);
         let named = compilers.requested.as_ref().or(compilers.in_shell.as_ref());
         let compiler = named.or(present.compiler.as_ref()).cloned();
@@ -118,13 +114,11 @@ impl Pipeline<'_> {
         };
         survey.state = Record::of(&survey.files, &survey.added)?.state;
         survey.warnings.clear();
-        let root = &self.root;
-        let (undefined, compared) = analysis::side_by_side(
-            || as_clang_reads(root, &survey),
-            || self.with_clashes(survey.clone(), Job { request, ..job }),
-        )?;
-        survey = compared?;
-        survey.undefined_specifiers = undefined;
+        let (root, read) = (&self.root, survey.clone());
+        let undefined = LazyLock::new(|| as_clang_reads(root, &read));
+        let early = || _ = LazyLock::force(&undefined);
+        survey = self.with_clashes(survey, Job { request, ..job }, &early)?;
+        survey.undefined_specifiers = undefined.clone();
         survey.clangs = self.clangs(&survey, job);
         survey.has_vector_types = survey
             .libcs
@@ -154,7 +148,7 @@ impl Pipeline<'_> {
         Ok(survey)
     }
 
-    fn with_clashes(&self, mut survey: Survey, job: Job) -> Result<Survey> {
+    fn with_clashes(&self, mut survey: Survey, job: Job, spare: Work) -> Result<Survey> {
         let is_libc_named = job.request.sysroot.or(job.request.ccbin).is_some();
         let (libcs, warning) = match libc::find(&self.root, &survey.toolkit, job.request) {
             // A build may name its own compiler, so a broken default must not stop it.
@@ -169,7 +163,7 @@ impl Pipeline<'_> {
         };
         survey.libcs = libcs;
         survey.warnings.extend(warning);
-        (survey.libcs, survey.comparison) = self.compare(&survey, &survey.files)?;
+        (survey.libcs, survey.comparison) = self.compare(&survey, &survey.files, spare)?;
         for file in &survey.files {
             match file.layers()?.history {
                 History::EditedSince => survey.warnings.push(format!(
@@ -203,13 +197,18 @@ impl Pipeline<'_> {
         &self,
         survey: &Survey,
         files: &[Header],
+        spare: Work,
     ) -> Result<(Vec<LibcUsed>, Comparison)> {
         let (mut libcs, mut merged) = (survey.libcs.clone(), Comparison::default());
         let headers = Vec::from_iter(compared(files).cloned());
         for libc in &mut libcs {
-            let (version, comparison) =
-                self.analyst
-                    .compare(&self.root, &survey.toolkit.crt, &headers, &libc.place)?;
+            let (version, comparison) = self.analyst.compare(
+                &self.root,
+                &survey.toolkit.crt,
+                &headers,
+                &libc.place,
+                spare,
+            )?;
             libc.version = version;
             merged.merge(comparison);
         }
@@ -257,7 +256,7 @@ impl Pipeline<'_> {
             let files: Vec<Header> = survey.files.iter().filter_map(overlaid).collect();
             let is_enough = origin.is_some()
                 && self
-                    .compare(&survey, &files)
+                    .compare(&survey, &files, &|| ())
                     .is_ok_and(|(_, left)| left.mismatches.is_empty());
             survey.needs = fixes::needs(&survey, &origin.unwrap_or_default().fixes);
             survey.state = match survey.state {

@@ -3,34 +3,23 @@
 use std::path::{Path, PathBuf};
 
 use super::{find, installed, is_packaged};
-use crate::host::toolkit::limit::newest_accepted;
 use crate::host::{Request, Root, pytorch, trust, variable};
 use crate::model::{
-    BUILDER_NAMES, BUILDER_VARIABLES, Compiler, CompilerFacts, Family, Found, HostCompiler, Toolkit,
+    BUILDER_NAMES, BUILDER_VARIABLES, Compiler, CompilerFacts, Family, Found, HostCompiler, Layout,
+    Survey, Toolkit,
 };
 
 struct Gauge<'a> {
     root: &'a Root,
-    limits: [(Family, Option<u32>); 2],
+    layout: &'a Layout,
 }
 
-/// `recorded` has what the toolkit's own files tell.
-pub fn gather(
-    root: &Root,
-    toolkit: &Toolkit,
-    request: Request,
-    recorded: CompilerFacts,
-) -> CompilerFacts {
-    let limit = |family| {
-        (
-            family,
-            newest_accepted(root, toolkit, family).map(|(limit, _)| limit),
-        )
-    };
-    let gauge = Gauge {
-        root,
-        limits: [Family::Gcc, Family::Clang].map(limit),
-    };
+/// `survey` has what the toolkit's own files tell.
+pub fn gather(root: &Root, survey: &Survey, request: Request) -> CompilerFacts {
+    let Survey {
+        toolkit, layout, ..
+    } = survey;
+    let (gauge, recorded) = (Gauge { root, layout }, survey.compilers.clone());
     let used_by = |request| gauge.measure(HostCompiler::of(root, toolkit, request, None).ok()??);
     let default = match root.is_live {
         true => used_by(Request {
@@ -133,11 +122,10 @@ fn named_by_builders() -> impl Iterator<Item = HostCompiler> {
 
 impl Gauge<'_> {
     fn compiler(&self, chosen: HostCompiler, family: Family, major: u32) -> Compiler {
-        let limit = self
-            .limits
-            .iter()
-            .find(|(limited, _)| *limited == family)
-            .and_then(|(_, limit)| *limit);
+        let limit = match family {
+            Family::Gcc => self.layout.gcc_limit,
+            Family::Clang => self.layout.clang_limit,
+        };
         Compiler {
             chosen,
             family,

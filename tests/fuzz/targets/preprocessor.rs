@@ -34,7 +34,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         arch: Arch::NATIVE,
     };
     let headers = [header(0, bytes)];
-    let compare = |analyst: &Analyst| analyst.compare(&Fixed, Path::new("/crt"), &headers, &place);
+    let compare =
+        |analyst: &Analyst| analyst.compare(&Fixed, Path::new("/crt"), &headers, &place, &|| ());
     if let Ok((_, comparison)) = ANALYST.with(compare) {
         for offset in comparison.offsets_in(&headers[0].path) {
             assert_eq!(bytes[offset - 1], b')');
