@@ -103,7 +103,7 @@ impl Pipeline<'_> {
         let twin = private_twin(survey, plan, job)?;
         let on = match Vec::from_iter(plan.made.iter().map(|made| made.fix)) {
             fixes if fixes.is_empty() => "the toolkit as it is".to_owned(),
-            fixes => format!("a temporary copy, with the fixes {}", fixes.join(", ")),
+            fixes => format!("a temporary copy, fixed with: {}", fixes.join(", ")),
         };
         (self.note)(&format!("building a test program on {on}"));
         let trials = Trial::of_route(&survey.compilers, &plan.route, job.request);

@@ -207,7 +207,7 @@ fn a_closed_pipe_is_no_failure_but_a_full_disk_is() {
 #[test]
 fn the_readme_shows_what_the_demo_prints() {
     let readme = text(&project("README.md"));
-    let (_, demo) = readme.split_once("$ cuda-hdrfix ").unwrap();
+    let (_, demo) = readme.rsplit_once("$ cuda-hdrfix ").unwrap();
     let (arguments, shown) = demo.split_once("```").unwrap().0.split_once('\n').unwrap();
     let ran = tool(arguments).current_dir(project("")).exits(0);
     let printed = ran

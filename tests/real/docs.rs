@@ -1,5 +1,7 @@
 //! The commands in the docs, run as they are written.
 
+use std::collections::BTreeSet;
+
 use crate::*;
 
 /// The lines of the page's shell blocks that start so.
@@ -55,4 +57,17 @@ fn the_commands_of_the_diagnosis_page_name_a_failure() {
             Some(0)
         );
     }
+}
+
+#[test]
+fn the_readme_shows_what_fix_prints() {
+    let readme = text(&project("README.md"));
+    let (_, shown) = readme.split_once("$ cuda-hdrfix fix\n").unwrap();
+    let root = debian_with_cuda("12.8");
+    install_tool(root.path());
+    let printed = inside(root.path(), "cuda-hdrfix fix 2>&1").exits(0).stdout;
+    // The test builds run side by side, so either may end first.
+    let lines =
+        |text: &str| BTreeSet::from_iter(text.replace("[2/", "[1/").lines().map(String::from));
+    assert_eq!(lines(&printed), lines(shown.split_once("```").unwrap().0));
 }
