@@ -252,6 +252,7 @@ fn root_runs_no_discovered_program_that_another_user_can_replace() {
         std::fs::remove_file(&witness).unwrap();
         isolated("sh").args(["-c", &close]).exits(0);
     }
+    std::os::unix::fs::symlink("itself", cuda.join("bin/itself")).unwrap();
     run("check --verify");
     assert!(witness.exists());
 }

@@ -77,10 +77,11 @@ fn open_part_of(path: &Path, links: usize) -> Option<PathBuf> {
         if status.is_symlink() {
             let target = part.with_file_name(part.read_link().ok()?);
             let is_open = status.uid() != 0 || links == crate::host::root::MOST_LINKS;
-            return if is_open {
-                Some(part.to_owned())
-            } else {
-                open_part_of(&target, links + 1)
+            return match is_open {
+                true => Some(part.to_owned()),
+                // conda-forge's clang-tools has a link to itself, which leads to no program.
+                false if target == part => None,
+                false => open_part_of(&target, links + 1),
             };
         }
         // With an access list, the group's bits cover the other users that it names.
