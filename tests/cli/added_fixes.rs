@@ -146,7 +146,7 @@ fn a_released_substitute_beside_gcc_16_is_made_to_stand_down() {
     system
         .tool("apply")
         .exits(0)
-        .says("in place of a gcc up to 15 that it cannot use")
+        .says("a gcc that nvcc cannot use (up to 15)")
         .says("nvcc will still fail: gcc 16");
     assert!(text(&system.path(CUDA).join("bin/nvcc.hdrfix/gcc")).contains("\nreplaces=15\n"));
 }

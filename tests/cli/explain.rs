@@ -84,9 +84,7 @@ fn a_pytorch_without_cuda_is_not_taken_for_a_missing_nvcc() {
 fn recognising_nothing_is_said_plainly() {
     for log in ["", "a.c:1:1: error: expected ';'\n"] {
         assert_eq!(
-            explain(log, "")
-                .says("recognised no known CUDA failure")
-                .code,
+            explain(log, "").says("found no known CUDA failure").code,
             Some(0)
         );
         assert_eq!(explain(log, "--json").json()["findings"], json!([]));

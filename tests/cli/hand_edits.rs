@@ -112,7 +112,7 @@ fn a_deleted_stamp_is_mended_by_force() {
         &system.header(HPP),
         &["1,/end of cuda-hdrfix stamp/d".to_owned()],
     );
-    system.refuses("apply").says("stamp was deleted");
+    system.refuses("apply").says("(its stamp) was deleted");
     system.refuses("revert");
     system.tool("revert --force").exits(0);
     assert_eq!(system.headers(), original);

@@ -43,7 +43,7 @@ fn generate_is_for_one_toolkit_that_needs_it() {
     system
         .tool("generate -o fix.patch")
         .exits(0)
-        .says("no patch was written");
+        .says("the headers need no patch");
     assert!(!system.path("fix.patch").exists());
     system.add_toolkit("opt/cuda/include");
     system.refuses("generate").says("--cuda");

@@ -36,9 +36,10 @@ pub fn build_with_clang(
     let mut command = Command::new(&clang.program);
     command.args(&options).args(OPTIONS).arg("-I").arg(&include);
     // conda's headers are only in `targets`. Debian's parts lie apart, and clang knows where.
-    let (prefix, target) = (toolkit.prefix(), toolkit.include_dir.with_file_name(""));
+    let (prefix, target) = (toolkit.prefix(), toolkit.include_dir.parent());
+    let target = target.unwrap_or(prefix);
     let is_whole = |home: &&Path| home.join("include/crt").exists() && home.join("nvvm").exists();
-    let home = [prefix, &target].into_iter().find(is_whole);
+    let home = [prefix, target].into_iter().find(is_whole);
     if let Some(home) = home.filter(|_| clang::cuda_path(&options).is_none()) {
         command.arg(OsString::from_iter([
             "--cuda-path=".as_ref(),
