@@ -30,7 +30,7 @@ fn regenerating_changes_nothing() {
         .args([folder.path(), &binary()])
         .exits(0);
     let mut committed = snapshot(&project("patches"));
-    committed.0.retain(|name, _| name.extension().is_some());
+    committed.0.remove(std::path::Path::new("regenerate"));
     assert_eq!(snapshot(folder.path()), committed);
 }
 
