@@ -297,8 +297,8 @@ fn an_sccache_from_before_the_toolkit() {
 fn an_nvcc_with_a_stage_of_another_release() {
     for (release, stage, other, named) in [
         ("13.3", "nvvm/bin/cicc", "12.9", "cicc or cudafe++"),
-        ("13.3", "bin/fatbinary", "12.0", "its fatbinary (12.0)"),
-        ("12.4", "bin/ptxas", "13.0", "its ptxas (13.0)"),
+        ("13.3", "bin/fatbinary", "12.0", "release: fatbinary (12.0)"),
+        ("12.4", "bin/ptxas", "13.0", "release: ptxas (13.0)"),
     ] {
         let bench = bench_with(release, TINY);
         let (foreign, own) = (

@@ -58,8 +58,12 @@ fn fixes(ran: &Ran) -> Vec<String> {
 #[test]
 fn a_supported_compiler_becomes_the_default_and_revert_removes_all() {
     let cases = [
-        ("12.4", 13, &["noexcept", "host-compiler", "intrinsics"][..]),
-        ("12.9", 14, &["noexcept", "host-compiler"]),
+        (
+            "12.4",
+            13,
+            &["noexcept", "host-compiler", "intrinsics", "clang-fortify"][..],
+        ),
+        ("12.9", 14, &["noexcept", "host-compiler", "clang-fortify"]),
     ];
     for (release, other, expected) in sampled(cases, 2) {
         let machine = Machine::new(release, &[other]);
@@ -125,7 +129,10 @@ fn the_named_compiler_becomes_the_default_even_if_it_is_old_or_clang() {
             .run("cuda-hdrfix fix --json --ccbin \"$0\"")
             .arg(&program)
             .exits(0);
-        assert_eq!(fixes(&ran), ["host-compiler", "link-names"]);
+        assert_eq!(
+            fixes(&ran),
+            ["host-compiler", "link-names", "clang-fortify"]
+        );
         write(
             &machine.bench.work.join("who.cu"),
             "#include <cstdio>\nint main() { std::puts(__VERSION__); }\n",
@@ -150,7 +157,7 @@ fn a_compiler_that_the_shell_names_must_work_too() {
     let ran = machine
         .run("NVCC_CCBIN=g++ cuda-hdrfix fix --json --allow-unsupported-compiler")
         .exits(0);
-    assert_eq!(fixes(&ran), ["noexcept", "newer-gcc"]);
+    assert_eq!(fixes(&ran), ["noexcept", "newer-gcc", "clang-fortify"]);
     // As PyTorch's extensions and Rust's cc do it.
     machine
         .run(&format!(

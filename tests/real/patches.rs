@@ -30,7 +30,9 @@ fn regenerating_changes_nothing() {
         .args([folder.path(), &binary()])
         .exits(0);
     let mut committed = snapshot(&project("patches"));
-    committed.0.remove(std::path::Path::new("regenerate"));
+    committed
+        .0
+        .retain(|name, _| name.extension().is_some() || name.ends_with("clang"));
     assert_eq!(snapshot(folder.path()), committed);
 }
 
