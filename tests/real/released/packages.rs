@@ -279,7 +279,7 @@ fn dpkg_leaves_the_host_alone_when_installing_into_another_root() {
     let host = Machine::new(Manager::Dpkg);
     host.install("libc-2 cuda-1");
     let before = snapshot(&host.crt());
-    let dpkg = "mkdir -p /other/var/lib/dpkg; dpkg --root /other --force-script-chrootless";
+    let dpkg = "mkdir -p /other/var/lib/dpkg; dpkg --root /other --force-script-chrootless,depends";
     one_line(
         host.install_with(&format!("{dpkg} -i"), "tool libc-1 cuda-1"),
         "patched CUDA in /other/",
