@@ -230,6 +230,14 @@ impl Pipeline<'_> {
         if !self.root.is_live {
             return Ok(survey);
         }
+        let clang = survey.named_clang().cloned();
+        if let Some(clang) = clang.filter(|it| it.major > 0 && it.is_too_old_for(toolkit.release)) {
+            let warning = format!(
+                "CUDACXX names clang {}, which is too old for this CUDA, even once it is patched",
+                clang.major
+            );
+            survey.warnings.push(warning);
+        }
         let is_unnoticed = survey.needs.is_empty() && environment::overlay_in_force().is_none();
         if is_unnoticed && survey.lacks_link_names() {
             let warning = "this toolkit has no libcudart.so, so a build that links with -lcudart, as \

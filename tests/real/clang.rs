@@ -101,7 +101,9 @@ fn is_too_old(release: &str, major: u32, gcc: u32, glibc: &str) {
         .says("this clang is too old for CUDA 13");
     let build = format!("{setting}; {BUILD} -c main.cu");
     cause_has(&explained(&bench, &build, "toolkit-too-new"), "too old");
-    run("nvcc -c k.cu").exits(0);
+    run("nvcc -c k.cu; cuda-hdrfix check")
+        .exits(0)
+        .says("is too old for this CUDA");
 }
 
 macro_rules! pairings {
