@@ -54,7 +54,8 @@ impl Status {
 
 impl State {
     pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase().replace("only", "-only")
+        let in_json = serde_json::json!(self);
+        in_json.as_str().unwrap_or_default().to_owned()
     }
 }
 
