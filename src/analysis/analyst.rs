@@ -18,7 +18,7 @@ pub struct Analyst {
 
 impl Analyst {
     /// Compares `headers`, which lie in `crt`, and tells the C library's version too.
-    /// `spare` runs on the thread that ends first, if there are two.
+    /// `spare` uses the time that CUDA's thread would wait for a C library not yet read.
     pub fn compare(
         &self,
         files: &dyn Files,
